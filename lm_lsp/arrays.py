@@ -1,0 +1,41 @@
+"""Array types, and the idioms for ragged data that NumPy lacks."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+
+def expand(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """For all the ranges, joined: which range each member is of, and the members."""
+    lengths = ends.astype(np.int64) - starts
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
+
+
+def offsets(lengths: Ints | list[int]) -> Ints:
+    """Where each of several joined runs starts, and where the last ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def largest(values: Floats, count: int) -> Ints:
+    """Indices of the largest values, the largest first."""
+    if len(values) > 64 * count:
+        # Any `count` values bound the answer from below, and a comparison beats a partition.
+        floor = values[: len(values) // count * count].reshape(count, -1).max(1).min()
+        chosen = np.flatnonzero(values >= floor)
+    else:
+        chosen = np.arange(len(values))
+    if len(chosen) > count:
+        chosen = chosen[np.argpartition(-values[chosen], count)[:count]]
+    return chosen[np.argsort(-values[chosen], kind="stable")]
+
+
+def log_softmax(logits: Floats) -> Floats:
+    shifted = logits - logits.max(-1, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(-1, keepdims=True))
+    return shifted  # type: ignore[no-any-return]

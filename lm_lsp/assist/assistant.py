@@ -1,0 +1,96 @@
+"""The one entry point that the server, the command line and the library share."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from lm_lsp.assist.alternatives import Alternative, alternatives
+from lm_lsp.assist.completion import Completer, Suggestion
+from lm_lsp.assist.draft import Draft
+from lm_lsp.assist.findings.checker import check_sentences
+from lm_lsp.assist.findings.finding import Finding
+from lm_lsp.assist.models import Models
+from lm_lsp.assist.ranking import Ranked, rank
+from lm_lsp.errors import LmLspError, ModelError
+from lm_lsp.prose.document import Document, Sentence
+from lm_lsp.prose.formats import format_named
+from lm_lsp.settings import Settings
+
+BATCH_CHARACTERS = 16_000
+MENU_WORDS = 8
+
+
+class Assistant:
+    """Loads the models once. Every method takes a string, or a draft that keeps its caches.
+
+    `problem` is None, or a message about a model or device that could not be used.
+    """
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings()
+        self.models = Models(self.settings.model, self.settings.device)
+        self.problem = self.models.problem
+
+    def check(self, text: str | Draft, format: str = "text") -> list[Finding]:
+        draft = _draft(text, format)
+        for batch in batches(draft.unchecked(), BATCH_CHARACTERS):
+            draft.record(batch, check_sentences(self.models, batch))
+        return draft.findings(self.settings.sensitivity)
+
+    def complete(
+        self,
+        text: str | Draft,
+        offset: int | None = None,
+        format: str = "text",
+        count: int = MENU_WORDS,
+    ) -> list[Suggestion]:
+        """Ways to finish the word at `offset` (by default the end), or the next word there."""
+        return Completer(self.models, *_place(text, offset, format)).words(count)
+
+    def ghost_text(
+        self, text: str | Draft, offset: int | None = None, format: str = "text"
+    ) -> Suggestion | None:
+        """One or more words at `offset`, only if the models are confident."""
+        return Completer(self.models, *_place(text, offset, format)).ghost_text()
+
+    def predict(self, text: str, count: int = MENU_WORDS) -> list[Suggestion]:
+        """The likeliest words to follow a text."""
+        if self.models.language_model is None:
+            raise ModelError(self.problem)
+        return self.complete(text.rstrip() + " ", count=count)
+
+    def alternatives(
+        self, text: str | Draft, offset: int, format: str = "text"
+    ) -> list[Alternative]:
+        """Replacements for the word at `offset`, the best fit first."""
+        draft, offset = _place(text, offset, format)
+        return alternatives(self.models, draft.document, offset)
+
+    def rank(self, sentences: Sequence[str]) -> list[Ranked]:
+        """The most probable first."""
+        if isinstance(sentences, str):
+            raise TypeError("rank takes a list of sentences, not one string")
+        if self.models.language_model is None:
+            raise ModelError(self.problem)
+        return rank(self.models, self.models.language_model, sentences)
+
+
+def batches(sentences: Iterable[Sentence], characters: int) -> Iterator[list[Sentence]]:
+    batch, size = [], 0
+    for sentence in sentences:
+        batch.append(sentence)
+        if (size := size + len(sentence.prose)) >= characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _draft(text: str | Draft, format: str) -> Draft:
+    return text if isinstance(text, Draft) else Draft(Document(text, format_named(format)))
+
+
+def _place(text: str | Draft, offset: int | None, format: str) -> tuple[Draft, int]:
+    draft = _draft(text, format)
+    length = len(draft.document.text)
+    if offset is not None and not 0 <= offset <= length:
+        raise LmLspError(f"offset {offset} is outside the text, which has {length} characters")
+    return draft, length if offset is None else offset

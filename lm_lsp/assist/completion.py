@@ -1,0 +1,155 @@
+"""Finishes the word being typed, and continues the sentence where the models are sure."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lm_lsp.arrays import Floats, largest
+from lm_lsp.assist.draft import Draft
+from lm_lsp.assist.history import History
+from lm_lsp.assist.models import Models
+from lm_lsp.lexicon.lexicon import Entry, Standing
+from lm_lsp.lm.cache import adapt
+from lm_lsp.prose.cursor import Cursor, cursor_at
+from lm_lsp.prose.style import match_apostrophes, match_case
+from lm_lsp.prose.tokens import is_word
+
+CONSIDERED = 16  # beyond the number asked for, since some are refused or merged
+CAPITAL_NOT_TYPED = 0.03  # how often a word with a capital is begun without
+CAPITAL_ADDED = 0.05  # and a lower-case word with one, as in a title
+PER_UNKNOWN_LETTER = 0.1  # the share of unknown words that each typed letter leaves possible
+GHOST_CONFIDENCE = 0.6  # that the first word is right
+GHOST_RUN_CONFIDENCE = 0.55  # that each further word is
+GHOST_WORDS = 6
+SHORTEST_GHOST = 2  # characters
+
+
+class Suggestion(NamedTuple):
+    """`text` replaces the characters from `start` to the cursor."""
+
+    start: int
+    text: str
+    probability: float
+
+
+class Completer:
+    def __init__(self, models: Models, draft: Draft, offset: int) -> None:
+        self.models, self.document, self.offset = models, draft.document, offset
+        self.model = models.language_model
+        self.cursor = self.model and cursor_at(draft.document, offset)
+        if self.model:
+            draft.history = self.history = draft.history or History(
+                self.document, self.model.vocabulary
+            )
+
+    def words(self, count: int) -> list[Suggestion]:
+        if not self.cursor:
+            return []
+        prefix = self.cursor.prefix
+        ranked = [pair for pair in self._ranked(self.cursor, count) if pair[0] != prefix][:count]
+        if len(ranked) < count and len(prefix) > 2 and self.models.lexicon:
+            lexicon, offered = self.models.lexicon, {prefix, *(word for word, _ in ranked)}
+            rare = map(lexicon.entry, lexicon.starting_with(prefix.lower())[: 2 * count])
+            cased = (_as_typed(entry.casings[0], prefix, entry) for entry in rare)
+            ranked += [(word, 0.0) for word in cased if word not in offered]
+        return [self._suggestion(self.cursor, *pair) for pair in ranked[:count]]
+
+    def ghost_text(self) -> Suggestion | None:
+        following = self.document.text[self.offset : self.offset + 200].partition("\n")[0]
+        if not self.cursor or any(map(str.isalnum, following)):
+            return None  # the models read only the left, and the writer has already gone on
+        cursor, words, confidence = self.cursor, [], 1.0
+        while len(words) < GHOST_WORDS:
+            word, probability = next(iter(self._ranked(cursor, 1)), ("", 0.0))
+            sure = probability >= (GHOST_RUN_CONFIDENCE if words else GHOST_CONFIDENCE)
+            if not sure or not word.startswith(cursor.prefix):
+                break
+            words.append(word)
+            confidence *= probability
+            cursor = Cursor(cursor.start, "", (*cursor.context, word))
+        if len(" ".join(words)) < len(self.cursor.prefix) + SHORTEST_GHOST:
+            return None
+        return self._suggestion(self.cursor, " ".join(words), confidence)
+
+    def _suggestion(self, cursor: Cursor, text: str, probability: float) -> Suggestion:
+        typed = self.document.text[cursor.start : self.offset]
+        text = match_apostrophes(text, self.document.text, self.offset)
+        if (
+            (typed != cursor.prefix
+            and text.replace("’", "'").startswith(cursor.prefix))
+            or "'" in typed
+        ):
+            text = typed + text[len(cursor.prefix) :]
+        return Suggestion(cursor.start, text, probability)
+
+    def _distribution(self, start: int, context: Sequence[str]) -> Floats:
+        assert self.model
+        history = self.history
+        key = start, context, self.document.text[max(start - 200, 0) : start]
+        if history.latest and history.latest[0] == key:
+            return history.latest[1]
+        probs = adapt(
+            self.model.next_word(context),
+            self.model.unigram,
+            self.model.vocabulary.unknown,
+            *history.around(start, context),
+        )
+        history.latest = key, probs
+        return probs
+
+    def _ranked(self, cursor: Cursor, count: int) -> list[tuple[str, float]]:
+        """The likeliest words that start as typed, with their probabilities given that start."""
+        vocabulary, lexicon, prefix = self.history.vocabulary, self.models.lexicon, cursor.prefix
+        probs = self._distribution(cursor.start, cursor.context)
+        span = vocabulary.starting_with(prefix)
+        best = (span.start + largest(probs[span], count + CONSIDERED)).tolist()
+        found = dict(
+            zip(map(vocabulary.words.__getitem__, best), probs[best].tolist(), strict=True)
+        )
+        total = float(probs[span].sum())
+        own, lower = probs[len(vocabulary) :], prefix.lower()
+        for number in np.flatnonzero(own).tolist():
+            if (word := self.history.own_words[number]).lower().startswith(lower):
+                found[word] = float(own[number])
+                total += found[word]
+        if prefix:
+            total += float(probs[vocabulary.unknown]) * PER_UNKNOWN_LETTER ** len(prefix)
+
+        merged: defaultdict[str, float] = defaultdict(float)
+        for word, probability in sorted(found.items(), key=lambda pair: -pair[1])[
+            : count + CONSIDERED
+        ]:
+            chance = probability * _case_chance(word, prefix, cursor.context)
+            total -= probability - chance
+            entry = lexicon.entry(word.lower()) if lexicon else Entry(Standing.STANDARD)
+            if self._may_offer(word, entry):
+                merged[_as_typed(word, prefix, entry)] += chance
+        ranked = sorted(merged.items(), key=lambda pair: -pair[1])
+        return [(word, min(chance / max(total, 1e-30), 1)) for word, chance in ranked if chance]
+
+    def _may_offer(self, word: str, entry: Entry) -> bool:
+        """Not a mark, an insult or a misspelling, though the corpus or the document has it."""
+        if not is_word(word) or entry.offensive:
+            return False
+        speller = self.models.speller
+        return not (speller and word.islower() and speller.is_near_miss(word))
+
+
+def _case_chance(word: str, prefix: str, context: Sequence[str]) -> float:
+    """How likely a writer who means a word is to begin it with this prefix."""
+    if word.startswith(prefix):
+        return 1.0
+    if prefix.isupper() and len(prefix) > 1:
+        return CAPITAL_ADDED
+    if prefix[0].isupper():
+        return CAPITAL_ADDED if context else 1.0
+    return CAPITAL_NOT_TYPED if context else 1.0
+
+
+def _as_typed(word: str, prefix: str, entry: Entry) -> str:
+    """The word in the case that was typed, unless it is a name that has only another."""
+    if prefix.islower() and not word.startswith(prefix) and word.lower() in entry.casings:
+        return word.lower()
+    return match_case(word, prefix)

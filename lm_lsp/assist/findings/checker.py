@@ -1,0 +1,154 @@
+"""Checks sentences: proposes edits, has them judged, and keeps the best of those that clash."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from lm_lsp.arrays import Flags, Floats, Ints
+from lm_lsp.assist.findings.edits import Edit, render
+from lm_lsp.assist.findings.features import describe
+from lm_lsp.assist.findings.finding import THRESHOLDS, Finding, Verdict
+from lm_lsp.assist.findings.foreign import english_tokens
+from lm_lsp.assist.findings.judge import probabilities
+from lm_lsp.assist.findings.proposers import propose
+from lm_lsp.assist.findings.reasons import reason
+from lm_lsp.assist.findings.spacing import spacing_findings
+from lm_lsp.assist.findings.unusual import expectation, unusual_findings
+from lm_lsp.assist.models import Models
+from lm_lsp.assist.reading import LOWER, Reading
+from lm_lsp.kinds import Kind
+from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.prose.document import Sentence
+
+FIXES = 5
+WEAKEST_FIX = 0.004  # as a share of the best one's probability
+# These are wrong whatever stands beside them. Any other finding may be a neighbour's echo.
+_SELF_EVIDENT = (Kind.SPELLING, Kind.IRREGULAR, Kind.CAPITAL, Kind.SENTENCE_CASE, Kind.SPACING)
+
+
+class _Suspect(NamedTuple):
+    finding: Finding
+    start: int  # tokens
+    end: int
+    edit: Edit | None = None
+
+
+def check_sentences(models: Models, sentences: Sequence[Sentence]) -> list[Verdict]:
+    if not (models.lexicon and models.judge and sentences):
+        return [Verdict(tuple(sorted(spacing_findings(s.prose)))) for s in sentences]
+    reading = Reading(models, sentences)
+    english = english_tokens(reading)
+    edits = propose(reading, english)
+    logits = models.judge.logits(describe(reading, edits)) if edits else np.zeros(0)
+    return verdicts(reading, english, edits, logits)
+
+
+def span_groups(edits: list[Edit]) -> Ints:
+    """A number for each edit's span, counting up."""
+    changes = [one[:2] != other[:2] for one, other in zip(edits, edits[1:], strict=False)]
+    return np.cumsum([0, *changes])[: len(edits)]
+
+
+def verdicts(reading: Reading, english: Flags, edits: list[Edit], logits: Floats) -> list[Verdict]:
+    suspects: list[list[_Suspect]] = [[] for _ in reading.sentences]
+    for suspect in (*_judged(reading, edits, logits), *_mechanical(reading, english)):
+        suspects[reading.owner[suspect.start]].append(suspect)
+    if reading.models.lstm:
+        for start, end, finding in unusual_findings(reading, english):
+            suspects[reading.owner[start]].append(_Suspect(finding, start, end))
+    strangers: list[list[str]] = [[] for _ in reading.sentences]
+    for token in np.flatnonzero(reading.word & (reading.standing > Standing.JARGON)).tolist():
+        strangers[reading.owner[token]].append(_stranger(reading, token))
+    return [
+        _verdict(reading, found, tuple(words))
+        for found, words in zip(suspects, strangers, strict=True)
+    ]
+
+
+def _stranger(reading: Reading, token: int) -> str:
+    return reading.forms[token].lower().removesuffix("'s")
+
+
+def _judged(reading: Reading, edits: list[Edit], logits: Floats) -> Iterator[_Suspect]:
+    groups = span_groups(edits)
+    chances = probabilities(logits, groups)
+    totals = np.bincount(groups, chances)
+    worthy = np.flatnonzero(totals[groups] >= THRESHOLDS["high"]).tolist()
+    for group, members in groupby(worthy, groups.__getitem__):
+        ranked = sorted(members, key=lambda n: -chances[n])
+        changes = [(n, change) for n in ranked if (change := render(reading, edits[n]))]
+        if not changes or changes[0][0] != ranked[0]:
+            continue
+        best, (start, end, _) = changes[0]
+        fixes = tuple(
+            change.text
+            for n, change in changes
+            if change[:2] == (start, end) and chances[n] > WEAKEST_FIX * chances[best]
+        )
+        # A sure error with two good fixes is worth showing, though less than one with a single fix.
+        confidence = float(chances[best] + totals[group]) / 2
+        edit = edits[best]
+        finding = Finding(start, end, edit.kind.code, "", fixes[:FIXES], confidence)
+        yield _Suspect(finding, edit.start, edit.end, edit)
+
+
+def _mechanical(reading: Reading, english: Flags) -> Iterator[_Suspect]:
+    for number, sentence in enumerate(reading.sentences):
+        for finding in spacing_findings(sentence.prose):
+            tokens = range(reading.starts[number] + 1, reading.starts[number + 1] - 1)
+            token = next(at for at in tokens if reading.spans[at][1] > finding.start)
+            inside_a_token = reading.spans[token][0] < finding.start
+            if english[token] and english[token - 1] and not inside_a_token:
+                reach = finding.code == Kind.APOSTROPHE.code  # the word's halves are no errors
+                yield _Suspect(
+                    finding._replace(confidence=1.0) if reach else finding,
+                    token - reach,
+                    token + 1 + reach,
+                )
+
+
+def _verdict(reading: Reading, suspects: list[_Suspect], strangers: tuple[str, ...]) -> Verdict:
+    kept: list[_Suspect] = []
+    for suspect in sorted(suspects, key=lambda suspect: -suspect.finding.confidence):
+        if suspect.finding.confidence >= THRESHOLDS["high"] and not any(
+            _clash(reading, suspect, other) for other in kept
+        ):
+            kept.append(suspect)
+    findings, excuses = [], []
+    for finding, start, end, edit in sorted(kept, key=lambda suspect: suspect.finding.start):
+        if not finding.message:
+            message = reason(reading, edit) if edit else expectation(reading, start, end)
+            finding = finding._replace(message=message)
+        findings.append(finding)
+        if edit and _may_be_jargon(reading, edit):
+            excuses.append((finding.start, _stranger(reading, start)))
+    return Verdict(tuple(findings), strangers, tuple(excuses))
+
+
+def _clash(reading: Reading, weaker: _Suspect, stronger: _Suspect) -> bool:
+    one, other = weaker.finding, stronger.finding
+    if one.start < other.end and other.start < one.end:
+        return True
+    apart = max(weaker.start - stronger.end, stronger.start - weaker.end)
+    if weaker.edit is None:
+        return not one.fixes and apart < 3
+    evident = weaker.edit.kind in _SELF_EVIDENT or _on_stranger(reading, weaker.edit)
+    return apart < (
+        0 if evident or (stronger.edit and stronger.edit.kind in _SELF_EVIDENT[2:]) else 2
+    )
+
+
+def _on_stranger(reading: Reading, edit: Edit) -> bool:
+    return edit.end == edit.start + 1 and reading.standing[edit.start] > Standing.JARGON
+
+
+def _may_be_jargon(reading: Reading, edit: Edit) -> bool:
+    assert reading.models.speller
+    if not _on_stranger(reading, edit) or edit.kind in (Kind.APOSTROPHE, Kind.IRREGULAR):
+        return False
+    name = reading.shape[edit.start] != LOWER and not reading.opening[edit.start]
+    if name and reading.entry_of(edit.new[0]).casings[:1] != edit.new[:1]:
+        return True  # its capital sets it apart from the common word
+    return not reading.models.speller.is_near_miss(reading.forms[edit.start].lower())

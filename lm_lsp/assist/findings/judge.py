@@ -1,0 +1,54 @@
+"""Turns the description of each edit into the probability that the edit is right."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from lm_lsp.arrays import Floats, Ints
+from lm_lsp.errors import ModelError
+from lm_lsp.storage import ModelFolder
+
+OPTIONAL_MODELS = ("lstm", "ngram")
+LAYERS = 3
+Layers = list[tuple[Floats, Floats]]  # weights and biases, with one slice for each member
+
+
+def panel_name(columns: Mapping[str, object] | list[str]) -> str:
+    """There is a panel for each set of models that may have loaded."""
+    present = {name.split()[0] for name in columns}
+    return "-".join(["lexicon", *(model for model in OPTIONAL_MODELS if model in present)])
+
+
+class Judge:
+    """A panel is several small perceptrons whose logits are averaged."""
+
+    def __init__(self, path: Path) -> None:
+        self._folder = ModelFolder(path, "judge")
+        self._panels = {
+            panel: [
+                (self._folder.array(f"{panel}-weights{n}"), self._folder.array(f"{panel}-bias{n}"))
+                for n in range(LAYERS)
+            ]
+            for panel in self._folder.facts["columns"]
+        }
+
+    def logits(self, columns: Mapping[str, np.ndarray]) -> Floats:
+        panel = panel_name(columns)
+        names = self._folder.facts["columns"][panel]
+        if not columns.keys() >= set(names):
+            raise ModelError(f"{self._folder.path} was made by another version of lm-lsp")
+        values = np.array([columns[name] for name in names], np.float32).T
+        return panel_logits(self._panels[panel], values)
+
+
+def panel_logits(layers: Layers, values: Floats) -> Floats:
+    for layer, (weights, bias) in enumerate(layers):
+        values = (np.maximum(values, 0) if layer else values) @ weights + bias
+    return values.mean(0)[:, 0]  # type: ignore[no-any-return]
+
+
+def probabilities(logits: Floats, groups: Ints) -> Floats:
+    """The edits of one span compete with each other, and with leaving the span alone."""
+    odds = np.exp(logits.clip(-30, 30), dtype=np.float64)
+    return odds / (1 + np.bincount(groups, odds))[groups]

@@ -1,0 +1,35 @@
+"""Proposers list the edits that are worth judging. Each looks only at the tokens it is given."""
+
+from lm_lsp.arrays import Flags
+from lm_lsp.assist.findings.edits import Edit
+from lm_lsp.assist.findings.proposers import case, compounds, real_words, small_words, spelling
+from lm_lsp.assist.reading import Reading
+
+_FROM_LEXICON = (
+    spelling.misspellings,
+    case.capitals,
+    small_words.a_or_an,
+    small_words.repeats,
+)
+_FROM_LSTM = (
+    real_words.confusions,
+    real_words.possessives,
+    real_words.swaps,
+    small_words.insertions,
+    small_words.deletions,
+    small_words.other_marks,
+    compounds.joins,
+    compounds.splits,
+)
+
+
+def propose(reading: Reading, english: Flags) -> list[Edit]:
+    """Sorted by span. Of two equal edits, the earlier proposer's is kept."""
+    edits: dict[tuple[int, int, tuple[str, ...]], Edit] = {}
+    # The last word of an unfinished sentence fits only when the next one has been written.
+    settled = english & (reading.finished | (reading.to_end > 1))
+    for proposers, tokens in ((_FROM_LEXICON, english), (_FROM_LSTM, settled)):
+        for proposer in proposers if proposers is _FROM_LEXICON or reading.models.lstm else ():
+            for edit in proposer(reading, tokens):
+                edits.setdefault(edit[:3], edit)
+    return [edits[key] for key in sorted(edits)]

@@ -1,0 +1,41 @@
+"""Missing and stray capitals."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from lm_lsp.arrays import Flags
+from lm_lsp.assist.findings.edits import Edit
+from lm_lsp.assist.reading import LOWER, MIXED, TITLE, Reading
+from lm_lsp.kinds import Kind
+from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.prose.style import capitalised
+
+STRAY_CAPITAL_ROWS = 400  # a rarer word's capital may make it a name or a defined term
+_HELD_SHIFT = re.compile(r"[A-Z]{2}(?:[a-z']{2,}|[a-rt-z])")
+
+
+def capitals(reading: Reading, english: Flags) -> Iterator[Edit]:
+    known = english & reading.word & (reading.standing == Standing.STANDARD)
+    first = ~np.roll(reading.inside, 1)
+    lower = known & (reading.shape == LOWER)
+    for token in np.flatnonzero(lower & first & reading.finished).tolist():
+        if not reading.sentences[reading.owner[token]].fragment:
+            yield _recased(token, capitalised(reading.forms[token]), Kind.SENTENCE_CASE)
+    for token in np.flatnonzero(lower & reading.proper).tolist():
+        form = reading.forms[token]
+        yield _recased(token, reading.entry_of(form).casings[0], Kind.CAPITAL)
+
+    common = known & (reading.row >= 0) & (reading.row < STRAY_CAPITAL_ROWS) & ~reading.proper
+    among_lower = np.roll(reading.shape == LOWER, 1) & np.roll(reading.shape == LOWER, -1)
+    for token in np.flatnonzero(common & (reading.shape == TITLE) & among_lower).tolist():
+        yield _recased(token, reading.forms[token].lower(), Kind.LOWER_CASE)
+    for token in np.flatnonzero(known & (reading.shape == MIXED)).tolist():
+        form = reading.forms[token]
+        if _HELD_SHIFT.fullmatch(form) and form not in reading.entry_of(form).casings:
+            yield _recased(token, form.capitalize(), Kind.LOWER_CASE)
+
+
+def _recased(token: int, form: str, kind: Kind) -> Edit:
+    return Edit(token, token + 1, (form,), kind)

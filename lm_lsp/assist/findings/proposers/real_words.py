@@ -1,0 +1,81 @@
+"""One real word for another: sound-alikes, slips, inflections, small words and near synonyms."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lm_lsp.arrays import Flags, expand
+from lm_lsp.assist.findings.edits import Edit, replacing
+from lm_lsp.assist.reading import LOWER, TITLE, UPPER, Reading
+from lm_lsp.kinds import Kind
+from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.lexicon.typing_cost import typing_cost
+
+WELL_FITTING = -1.0  # no other word can beat one that is this probable by enough to matter
+# How much more probable, in nats, a replacement must be before the judge sees it.
+_LEAST_GAIN = np.full(len(Kind), 1.0)
+_LEAST_GAIN[[Kind.APOSTROPHE, Kind.HOMOPHONE]] = -0.5
+_LEAST_GAIN[[Kind.SLIP, Kind.SMALL_WORD, Kind.DERIVED, Kind.TENSE, Kind.PREPOSITION]] = 2.0
+_LEAST_GAIN[Kind.SYNONYM] = 5.0
+
+
+def ordinary_words(reading: Reading, tokens: Flags) -> Flags:
+    """Words whose case does not mark them as a name."""
+    shouting = reading.sentence_mean(reading.shape == UPPER, reading.word) > 0.5
+    by_position = (reading.shape == TITLE) & reading.opening
+    by_position |= (reading.shape == UPPER) & (shouting | reading.among({"i"}))
+    return tokens & reading.word & ((reading.shape == LOWER) | by_position)
+
+
+def confusions(reading: Reading, settled: Flags) -> Iterator[Edit]:
+    lexicon, lstm = reading.models.lexicon, reading.models.lstm
+    assert lexicon and lstm
+    ordinary = ordinary_words(reading, settled)
+    tokens = np.flatnonzero(settled & (reading.row >= 0) & (reading.fit < WELL_FITTING))
+    table, rows = lexicon.confusions, reading.row[tokens]
+    owners, pairs = expand(table.starts[rows], table.starts[rows + 1])
+    tokens, rows, kinds = tokens[owners], table.rows[pairs], table.kinds[pairs]
+    words = reading.models.lstm_words[rows]
+    wanted = (words >= 0) & (ordinary[tokens] | (kinds == Kind.APOSTROPHE))
+    tokens, rows, kinds, words = tokens[wanted], rows[wanted], kinds[wanted], words[wanted]
+    gains = lstm.fit(reading.at_token[tokens], words) - reading.fit[tokens]
+    good = gains > _LEAST_GAIN[kinds]
+    for token, row, kind in np.column_stack([tokens, rows, kinds])[good].tolist():
+        word = lexicon.words[row]
+        if word == "an" or word == "a":
+            if word != (reading.article_before(token + 1) or word):
+                continue
+        cost = typing_cost(reading.forms[token].lower(), word)
+        yield replacing(reading, token, (word,), Kind(kind), min(cost, 8))
+
+
+def possessives(reading: Reading, settled: Flags) -> Iterator[Edit]:
+    """A plural for a possessive, or the reverse, in any noun."""
+    lexicon = reading.models.lexicon
+    assert lexicon
+    known = ordinary_words(reading, settled) & (reading.standing == Standing.STANDARD)
+    tokens, twins = [], []
+    for token in np.flatnonzero(known & (reading.fit < -7)).tolist():
+        word = reading.forms[token].lower()
+        if word.endswith("'s"):
+            found = lexicon.inflect(word[:-2], "NNS")[:1]
+        elif word.endswith("s"):
+            found = [f"{lemma}'s" for lemma, tag in lexicon.analyses(word) if tag == "NNS"][:1]
+        else:
+            continue
+        tokens += [token] * len(found)
+        twins += found
+    at = np.array(tokens, np.int64)
+    gains = reading.fit_forms(reading.at_token[at], twins) - reading.fit[at]
+    for n in np.flatnonzero(gains > 0).tolist():
+        yield replacing(reading, tokens[n], (twins[n],), Kind.APOSTROPHE, 2.0)
+
+
+def swaps(reading: Reading, settled: Flags) -> Iterator[Edit]:
+    """Two neighbours that are both out of place."""
+    misfit = settled & (reading.shape == LOWER) & (reading.standing == Standing.STANDARD)
+    misfit &= reading.fit < reading.log_frequency - 1
+    for token in np.flatnonzero(misfit[:-1] & misfit[1:]).tolist():
+        first, second = reading.forms[token : token + 2]
+        if first != second and reading.gap(token + 1) == " ":
+            yield Edit(token, token + 2, (second, first), Kind.WORD_ORDER)

@@ -1,0 +1,33 @@
+"""Corrections for words that are unknown, doubtful, or too rare to have listed confusions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lm_lsp.arrays import Flags
+from lm_lsp.assist.findings.edits import Edit, replacing
+from lm_lsp.assist.reading import LOWER, TITLE, UPPER, Reading
+from lm_lsp.kinds import Kind
+from lm_lsp.lexicon.lexicon import Standing
+
+LONGEST_ACRONYM = 5
+WEAKEST_ODDS = -25.0
+WEAKEST_ODDS_FOR_A_NAME = -19.0
+
+
+def misspellings(reading: Reading, english: Flags) -> Iterator[Edit]:
+    speller = reading.models.speller
+    assert speller
+    doubtful = (reading.standing > Standing.JARGON) & np.isin(reading.shape, (LOWER, TITLE, UPPER))
+    for token in np.flatnonzero(english & reading.word & doubtful).tolist():
+        form = reading.forms[token]
+        letters = form.replace("'", "")
+        if not (letters.isascii() and letters.isalpha()) or reading.entry_of(form).regional:
+            continue
+        acronym = reading.shape[token] == UPPER and len(form) <= LONGEST_ACRONYM
+        name = reading.shape[token] != LOWER and not reading.opening[token]
+        for odds, words, cost, kind in speller.corrections(form.lower()):
+            if odds > (WEAKEST_ODDS_FOR_A_NAME if name else WEAKEST_ODDS) and (
+                not acronym or kind == Kind.APOSTROPHE
+            ):
+                yield replacing(reading, token, words, kind, cost)

@@ -1,0 +1,56 @@
+"""What the commands share: settings as options, and safe output."""
+
+import argparse
+import re
+import sys
+from dataclasses import fields
+from typing import TYPE_CHECKING, get_args
+
+from lm_lsp.settings import Settings
+
+if TYPE_CHECKING:
+    from lm_lsp.assist.assistant import Assistant
+
+CLEAN, FINDINGS, ERROR = 0, 1, 2
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """One line, in which users' text cannot command the terminal."""
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def complain(message: str) -> None:
+    print(f"lm-lsp: {printable(message)}", file=sys.stderr)
+
+
+def add_settings(parser: argparse.ArgumentParser, *names: str) -> None:
+    for setting in fields(Settings):
+        if setting.name in ("device", "model", *names):
+            choices = get_args(setting.type) or None
+            parser.add_argument(
+                f"--{setting.name}",
+                choices=choices,
+                metavar=None if choices else "FOLDER",
+                help=setting.metadata["description"],
+            )
+
+
+def settings_from(options: argparse.Namespace) -> Settings:
+    given = {setting.name: getattr(options, setting.name, None) for setting in fields(Settings)}
+    return Settings().updated(given)[0]
+
+
+def assistant_from(options: argparse.Namespace) -> "Assistant":
+    from lm_lsp.assist.assistant import Assistant
+
+    assistant = Assistant(settings_from(options))
+    if assistant.problem:
+        complain(assistant.problem)
+    return assistant
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)

@@ -1,0 +1,49 @@
+"""The `lm-lsp` command."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from lm_lsp import __version__
+from lm_lsp.cli import check, predict, rank, serve
+from lm_lsp.cli.common import ERROR, complain
+from lm_lsp.errors import LmLspError
+
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # The products here are small: more BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    parser = argparse.ArgumentParser(
+        prog="lm-lsp", description="Completes, checks and ranks English prose, offline."
+    )
+    parser.add_argument("--version", action="version", version=f"lm-lsp {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for command in (serve, check, predict, rank):
+        name = command.__name__.rpartition(".")[2]
+        subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
+    options = parser.parse_args(arguments)
+    try:
+        status: int = options.run(options)
+        if not sys.stdout.closed:
+            sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (LmLspError, OSError) as error:
+        complain(str(error))
+    except MemoryError:
+        complain("out of memory")
+    except Exception as error:
+        complain(f"internal error, please report it: {type(error).__name__}: {error}")
+    return ERROR

@@ -1,0 +1,66 @@
+"""The kinds of edit. The judge and the stored confusions know them by number: only append."""
+
+from enum import IntEnum
+
+
+class Kind(IntEnum):
+    SPELLING = 0
+    APOSTROPHE = 1
+    HOMOPHONE = 2
+    SLIP = 3
+    NOUN_NUMBER = 4
+    AGREEMENT = 5
+    VERB_FORM = 6
+    TENSE = 7
+    DERIVED = 8
+    SYNONYM = 9
+    ARTICLE = 10
+    PREPOSITION = 11
+    SMALL_WORD = 12
+    MISSING_ARTICLE = 13
+    MISSING_WORD = 14
+    EXTRA_ARTICLE = 15
+    EXTRA_WORD = 16
+    REPEATED = 17
+    MISSING_COMMA = 18
+    EXTRA_COMMA = 19
+    PUNCTUATION = 20
+    HYPHEN = 21
+    SPLIT = 22
+    JOIN = 23
+    CAPITAL = 24
+    LOWER_CASE = 25
+    SENTENCE_CASE = 26
+    A_AN = 27
+    IRREGULAR = 28
+    WORD_ORDER = 29
+    SPACING = 30
+    UNPAIRED = 31
+    UNUSUAL = 32
+
+    @property
+    def code(self) -> str:
+        """The stable name that users see."""
+        return _CODE_OF[self]
+
+
+CODES: dict[str, tuple[Kind, ...]] = {
+    "spelling": (Kind.SPELLING,),
+    "apostrophe": (Kind.APOSTROPHE,),
+    "confused-word": (Kind.HOMOPHONE, Kind.SLIP),
+    "agreement": (Kind.NOUN_NUMBER, Kind.AGREEMENT),
+    "inflection": (Kind.VERB_FORM, Kind.TENSE, Kind.DERIVED, Kind.IRREGULAR),
+    "a-an": (Kind.A_AN,),
+    "wrong-word": (Kind.ARTICLE, Kind.PREPOSITION, Kind.SMALL_WORD),
+    "missing-word": (Kind.MISSING_ARTICLE, Kind.MISSING_WORD),
+    "extra-word": (Kind.EXTRA_ARTICLE, Kind.EXTRA_WORD),
+    "repeated-word": (Kind.REPEATED,),
+    "word-order": (Kind.WORD_ORDER,),
+    "word-choice": (Kind.SYNONYM,),
+    "punctuation": (Kind.MISSING_COMMA, Kind.EXTRA_COMMA, Kind.PUNCTUATION, Kind.UNPAIRED),
+    "spacing": (Kind.SPACING,),
+    "case": (Kind.CAPITAL, Kind.LOWER_CASE, Kind.SENTENCE_CASE),
+    "compound": (Kind.HYPHEN, Kind.SPLIT, Kind.JOIN),
+    "unusual-wording": (Kind.UNUSUAL,),
+}
+_CODE_OF = {kind: code for code, kinds in CODES.items() for kind in kinds}

@@ -1,0 +1,46 @@
+"""How the network reads a token: its lower-case word, its last letters and its shape."""
+
+import zlib
+from collections.abc import Sequence
+
+from lm_lsp.lm.vocabulary import END
+
+ENDINGS = 4096
+SHAPES = 5
+_CLASS_ENDINGS = ("'s", "s", "ed", "ing", "ly")
+# A word outside the vocabulary stands as its class, which still shows number and tense.
+WORD_CLASSES = ("<rare>", "<name>", "<name>'s", *(f"<rare>{end}" for end in _CLASS_ENDINGS))
+RESERVED = (END, *WORD_CLASSES)
+
+
+def word_class(form: str) -> str:
+    if form[:1].isupper():
+        return "<name>'s" if form.endswith("'s") else "<name>"
+    return "<rare>" + next((end for end in _CLASS_ENDINGS if form.endswith(end)), "")
+
+
+def ending(word: str) -> int:
+    return zlib.crc32(word[-3:].encode("utf-8", "replace")) % ENDINGS
+
+
+def shape(form: str) -> int:
+    if form.islower():
+        return 0
+    if form.isupper():
+        return 1
+    if form[:1].isupper() and not any(map(str.isupper, form[1:])):
+        return 2
+    return 3 if form.lower() != form else 4
+
+
+class Encoder:
+    def __init__(self, words: Sequence[str]) -> None:
+        self.words = words
+        self.index = {word: number for number, word in enumerate(words)}
+
+    def word(self, form: str) -> int:
+        number = self.index.get(form.lower())
+        return self.index[word_class(form)] if number is None else number
+
+    def token(self, form: str) -> tuple[int, int, int]:
+        return self.word(form), ending(form.lower()), shape(form)

@@ -1,0 +1,128 @@
+"""A back-off n-gram model, stored as a trie of sorted arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lm_lsp.arrays import Floats, Ints, expand, offsets
+from lm_lsp.lm.vocabulary import Vocabulary
+from lm_lsp.storage import ModelFolder, write_model
+
+
+@dataclass
+class Level:
+    """The n-grams of one order, sorted by context and then by word.
+
+    Log values are stored as codes into `values`. The highest order has no back-offs or children.
+    """
+
+    words: Ints
+    probs: Ints
+    backoffs: Ints
+    children: Ints  # n-gram i is continued by children[i]:children[i + 1] of the next level
+    values: Floats
+
+
+class NgramModel:
+    def __init__(self, vocabulary: Vocabulary, levels: list[Level]) -> None:
+        self.vocabulary = vocabulary
+        self.levels = levels
+        self.order = len(levels)
+
+    @classmethod
+    def load(cls, path: Path) -> "NgramModel":
+        folder = ModelFolder(path, "ngram")
+        levels = [
+            Level(*(folder.array(f"{order}-{name}") for name in Level.__annotations__))
+            for order in range(1, folder.facts["order"] + 1)
+        ]
+        return cls(Vocabulary(folder.lines("vocabulary")), levels)
+
+    def save(self, path: Path, facts: Mapping[str, Any]) -> None:
+        sizes = {"order": self.order, "ngrams": [len(level.words) for level in self.levels]}
+        with write_model(path, "ngram", {**sizes, **facts}) as draft:
+            draft.lines("vocabulary", self.vocabulary.words)
+            for order, level in enumerate(self.levels, 1):
+                draft.arrays({f"{order}-{name}": array for name, array in vars(level).items()})
+
+    @cached_property
+    def unigram(self) -> Floats:
+        return np.exp(self.levels[0].values[self.levels[0].probs])
+
+    def log_probs(self, sentences: Sequence[Sequence[str]]) -> Floats:
+        ids, starts = self.vocabulary.marked(sentences)
+        return np.delete(self.score(ids, starts[:-1])[0], starts[:-1])
+
+    def score(self, ids: Ints, starts: Ints) -> tuple[Floats, Ints]:
+        """Each token's log-probability, and the order of the n-gram that gave it.
+
+        `ids` is several runs of tokens, joined; no context reaches back past one of `starts`.
+        """
+        first = self.levels[0]
+        log_probs = first.values[first.probs[ids]]
+        orders = np.ones(len(ids), np.int64)
+        continued = np.ones(len(ids), bool)
+        continued[starts - 1] = continued[-1:] = False
+        at, nodes = np.arange(len(ids)), ids  # where the n-grams found so far end
+        for order in range(1, self.order):
+            context, level = self.levels[order - 1], self.levels[order]
+            wanted = continued[at]
+            at, nodes = at[wanted] + 1, nodes[wanted]
+            log_probs[at] += context.values[context.backoffs[nodes]]
+            nodes = _find(
+                level.words, context.children[nodes], context.children[nodes + 1], ids[at]
+            )
+            found = nodes >= 0
+            at, nodes = at[found], nodes[found]
+            log_probs[at] = level.values[level.probs[nodes]]
+            orders[at] = order + 1
+        return log_probs, orders
+
+    def score_after(self, ids: Ints, starts: Ints, ends: Ints, words: Ints) -> Floats:
+        """The log-probability of each word after its own context, `ids[start:end]`."""
+        starts = np.maximum(starts, ends - self.order + 1)
+        runs = ids.take(expand(starts, ends + 1)[1], mode="clip")
+        edges = offsets(ends + 1 - starts)
+        runs[edges[1:] - 1] = words
+        return self.score(runs, edges[:-1])[0][edges[1:] - 1]
+
+    def next_word(self, context: Sequence[str]) -> Floats:
+        ids = [self.vocabulary.end, *self.vocabulary.ids(context[-self.order :]).tolist()]
+        known = []
+        weight = 1.0
+        for order in range(min(self.order - 1, len(ids)), 0, -1):
+            if (node := self._node(ids[-order:])) is not None:
+                parent, level = self.levels[order - 1], self.levels[order]
+                span = slice(*parent.children[node : node + 2].tolist())
+                known.append((level.words[span], weight * np.exp(level.values[level.probs[span]])))
+                weight *= float(np.exp(parent.values[parent.backoffs[node]]))
+        probs = self.unigram * weight
+        for words, values in reversed(known):
+            probs[words] = values
+        return probs
+
+    def _node(self, ids: list[int]) -> int | None:
+        node = ids[0]
+        for parent, level, word in zip(self.levels, self.levels[1:], ids[1:], strict=False):
+            start, end = parent.children[node : node + 2].tolist()
+            node = start + int(level.words[start:end].searchsorted(level.words.dtype.type(word)))
+            if node == end or level.words[node] != word:
+                return None
+        return node
+
+
+def _find(words: Ints, starts: Ints, ends: Ints, wanted: Ints) -> Ints:
+    """A binary search in many ranges at once; -1 where the word is absent."""
+    if not len(words):
+        return np.full(len(wanted), -1)
+    at, left = starts.astype(np.int64), ends.astype(np.int64) - starts
+    present = left > 0
+    for _ in range((int(left.max(initial=1)) - 1).bit_length()):
+        half = left >> 1
+        at += half * (words.take(at + half, mode="clip") <= wanted)
+        left -= half
+    return np.where(present & (words.take(at, mode="clip") == wanted), at, -1)

@@ -1,0 +1,45 @@
+"""A model's words, sorted without regard to case so that a prefix is a slice."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+
+import numpy as np
+
+from lm_lsp.arrays import Ints, offsets
+
+END = "</s>"  # ends a sentence, and is the context of the next one's first word
+UNKNOWN = "<unk>"
+
+
+class Vocabulary:
+    def __init__(self, words: list[str]) -> None:
+        self.words = words
+        self.index = dict(zip(words, range(len(words)), strict=True))
+        self.end = self.index[END]
+        self.unknown = self.index[UNKNOWN]
+
+    @classmethod
+    def of(cls, words: Iterable[str]) -> "Vocabulary":
+        return cls(sorted({END, UNKNOWN, *words}, key=lambda word: (word.lower(), word)))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def ids(self, forms: Iterable[str]) -> Ints:
+        return np.fromiter(map(self.index.get, forms, repeat(self.unknown)), np.int64)
+
+    def marked(self, sentences: Sequence[Sequence[str]]) -> tuple[Ints, Ints]:
+        """The ids of sentences, each between two marks, and where each sentence starts."""
+        ids = self.ids(form for sentence in sentences for form in (END, *sentence, END))
+        return ids, offsets([len(sentence) + 2 for sentence in sentences])
+
+    def starting_with(self, prefix: str) -> slice:
+        return self._between(prefix.lower(), prefix.lower() + "\U0010ffff")
+
+    def casings(self, word: str) -> slice:
+        return self._between(word.lower(), word.lower() + "\0")
+
+    def _between(self, low: str, high: str) -> slice:
+        start = bisect_left(self.words, low, key=str.lower)
+        return slice(start, bisect_left(self.words, high, start, key=str.lower))

@@ -1,0 +1,95 @@
+"""A text as sections of sentences. An edit re-reads only the sections that it can affect."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from lm_lsp.errors import LmLspError
+from lm_lsp.prose.blocks import Block, Format
+from lm_lsp.prose.sentences import sentence_spans
+
+LONGEST_DOCUMENT = 20_000_000  # characters
+
+
+class Sentence(NamedTuple):
+    """Findings depend on these fields alone, so this is also the key of their cache."""
+
+    prose: str
+    fragment: bool = False  # its capital and full stop are optional
+
+
+class Placed(NamedTuple):
+    start: int
+    sentence: Sentence
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.sentence.prose)
+
+
+class Section:
+    """Offsets in a section count from its own start, so it is reused wherever it moves."""
+
+    def __init__(self, text: str, text_format: Format) -> None:
+        self.text = text
+        self.format = text_format
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return list(self.format.blocks(self.text))
+
+    @cached_property
+    def sentences(self) -> list[Placed]:
+        return [
+            Placed(block.start + start, Sentence(block.prose[start:end], block.fragment and not n))
+            for block in self.blocks
+            for n, (start, end) in enumerate(sentence_spans(block.prose))
+        ]
+
+    def sentences_between(self, start: int, end: int) -> list[Placed]:
+        """Those that overlap or touch a span."""
+        first = bisect_left(self.sentences, start, key=lambda placed: placed.end)
+        last = bisect_right(self.sentences, end, key=lambda placed: placed.start)
+        return self.sentences[first:last]
+
+
+class Document:
+    def __init__(self, text: str, text_format: Format) -> None:
+        self.format = text_format
+        self.text = ""
+        self.sections: list[Section] = []
+        self.starts: list[int] = []
+        self.replace(0, 0, text)
+
+    def replace(self, start: int, end: int, new: str) -> None:
+        shift = len(new) - (end - start)
+        if len(self.text) + shift > LONGEST_DOCUMENT:
+            raise LmLspError(f"the text is over the limit of {LONGEST_DOCUMENT:,} characters")
+        self.text = text = self.text[:start] + new + self.text[end:]
+        # The edit may undo the boundary before its own section, so start one earlier.
+        first = max(self.index_at(start) - 1, 0)
+        at = self.starts[first] if self.starts else 0
+        starts, last = [], len(self.starts)
+        while at < len(text):
+            if at > start + len(new):
+                old = bisect_left(self.starts, at - shift)
+                if self.starts[old : old + 1] == [at - shift] and old:
+                    last = old
+                    break
+            starts.append(at)
+            at = self.format.section_end(text, at)
+        unchanged = {section.text: section for section in self.sections[first:last]}
+        texts = (text[a:b] for a, b in zip(starts, [*starts[1:], at], strict=False))
+        self.sections[first:last] = [unchanged.get(t) or Section(t, self.format) for t in texts]
+        self.starts[first:] = starts + [old + shift for old in self.starts[last:]]
+
+    def index_at(self, offset: int) -> int:
+        return max(bisect_right(self.starts, offset) - 1, 0)
+
+    def sentences_between(self, start: int, end: int) -> Iterator[Placed]:
+        """As a section's, but at their offsets in the document."""
+        for index in range(self.index_at(start), min(self.index_at(end) + 1, len(self.sections))):
+            base, section = self.starts[index], self.sections[index]
+            for at, sentence in section.sentences_between(start - base, end - base):
+                yield Placed(base + at, sentence)
