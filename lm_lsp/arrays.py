@@ -38,4 +38,4 @@ def largest(values: Floats, count: int) -> Ints:
 def log_softmax(logits: Floats) -> Floats:
     shifted = logits - logits.max(-1, keepdims=True)
     shifted -= np.log(np.exp(shifted).sum(-1, keepdims=True))
-    return shifted  # type: ignore[no-any-return]
+    return shifted

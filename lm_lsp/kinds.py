@@ -34,8 +34,8 @@ class Kind(IntEnum):
     A_AN = 27
     IRREGULAR = 28
     WORD_ORDER = 29
-    SPACING = 30
-    UNPAIRED = 31
+    PRONOUN_I = 30
+    SPACING = 31
     UNUSUAL = 32
 
     @property
@@ -57,9 +57,9 @@ CODES: dict[str, tuple[Kind, ...]] = {
     "repeated-word": (Kind.REPEATED,),
     "word-order": (Kind.WORD_ORDER,),
     "word-choice": (Kind.SYNONYM,),
-    "punctuation": (Kind.MISSING_COMMA, Kind.EXTRA_COMMA, Kind.PUNCTUATION, Kind.UNPAIRED),
+    "punctuation": (Kind.MISSING_COMMA, Kind.EXTRA_COMMA, Kind.PUNCTUATION),
     "spacing": (Kind.SPACING,),
-    "case": (Kind.CAPITAL, Kind.LOWER_CASE, Kind.SENTENCE_CASE),
+    "case": (Kind.CAPITAL, Kind.PRONOUN_I, Kind.LOWER_CASE, Kind.SENTENCE_CASE),
     "compound": (Kind.HYPHEN, Kind.SPLIT, Kind.JOIN),
     "unusual-wording": (Kind.UNUSUAL,),
 }

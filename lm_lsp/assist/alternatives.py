@@ -151,7 +151,7 @@ def _fits(reading: Reading, tokens: np.ndarray, words: list[str]) -> Floats:
         shares.append(1 - LSTM_SHARE)
     if not opinions:
         return np.array([reading.entry_of(word).log_frequency for word in words])
-    return np.average(opinions, 0, shares)  # type: ignore[no-any-return]
+    return np.average(opinions, 0, shares)
 
 
 def _choose(candidates: list[_Candidate], fits: Floats) -> list[int]:

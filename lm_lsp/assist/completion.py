@@ -60,7 +60,8 @@ class Completer:
         following = self.document.text[self.offset : self.offset + 200].partition("\n")[0]
         if not self.cursor or any(map(str.isalnum, following)):
             return None  # the models read only the left, and the writer has already gone on
-        cursor, words, confidence = self.cursor, [], 1.0
+        cursor, confidence = self.cursor, 1.0
+        words: list[str] = []
         while len(words) < GHOST_WORDS:
             word, probability = next(iter(self._ranked(cursor, 1)), ("", 0.0))
             sure = probability >= (GHOST_RUN_CONFIDENCE if words else GHOST_CONFIDENCE)
@@ -77,10 +78,8 @@ class Completer:
         typed = self.document.text[cursor.start : self.offset]
         text = match_apostrophes(text, self.document.text, self.offset)
         if (
-            (typed != cursor.prefix
-            and text.replace("’", "'").startswith(cursor.prefix))
-            or "'" in typed
-        ):
+            typed != cursor.prefix and text.replace("’", "'").startswith(cursor.prefix)
+        ) or "'" in typed:
             text = typed + text[len(cursor.prefix) :]
         return Suggestion(cursor.start, text, probability)
 

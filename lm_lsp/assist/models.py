@@ -64,7 +64,7 @@ class Models:
     def language_model(self) -> LanguageModel | None:
         if self.ngram and self.lstm:
             return Mixture(self.ngram, self.lstm)
-        return self.ngram or (self.lstm and LstmAlone(self.lstm))
+        return LstmAlone(self.lstm) if self.lstm else self.ngram
 
     @cached_property
     def lstm_words(self) -> Ints:
@@ -81,6 +81,15 @@ class Models:
             if casing in index:
                 return index[casing]
         return self.ngram.vocabulary.unknown
+
+    def follows(self, first: str, second: str) -> float:
+        """The log-probability of one word after another; very low if the pair is not known."""
+        if not self.ngram:
+            return -np.inf
+        ids = np.array([self.ngram_id(first), self.ngram_id(second)])
+        log_probs, orders = self.ngram.score(ids, np.zeros(1, np.int64))
+        known = orders[1] > 1 and self.ngram.vocabulary.unknown not in ids
+        return float(log_probs[1]) if known else -np.inf
 
     def spelling_log_probs(self, words: Sequence[str]) -> Floats:
         """The probability of each word's letters, as a new English word."""

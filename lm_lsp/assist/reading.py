@@ -21,7 +21,7 @@ UNKNOWN_LOG_FREQUENCY = -4.0  # of all the words that the n-gram lacks
 _OPENERS = frozenset([END, "“", "‘", "(", "[", ":", ".", "?", "!", "—", "…"])
 _CLOSERS = frozenset("”’)]")
 _STOPS = frozenset(".?!:;…")
-_NOT_A_WORD = Entry(0, -4.0)
+_NOT_A_WORD = Entry(0, -3.2)
 
 
 class Reading:
@@ -80,6 +80,12 @@ class Reading:
         """The text between a token and the one before it."""
         return self.prose(token)[self.spans[token - 1][1] : self.spans[token][0]]
 
+    @cached_property
+    def shouting(self) -> Flags:
+        """Where whole sentences are in capitals, so that capitals mark no abbreviation."""
+        capitals = self.sentence_mean(self.shape == UPPER, self.word)
+        return (capitals > 0.7) & (np.diff(self.starts)[self.owner] > 6)
+
     def article_before(self, token: int) -> str | None:
         """Whether "a" or "an" goes before a token, if that is certain."""
         assert self.models.lexicon
@@ -134,7 +140,7 @@ class Reading:
         return self._spread([self.models.ngram_id(form) for form in self._distinct])
 
     @cached_property
-    def _ngram_scores(self) -> tuple[Floats, Ints]:
+    def ngram_scores(self) -> tuple[Floats, Ints]:
         return self._score_ngrams(self.ngram_ids, self.starts[:-1], self.log_frequency)
 
     def _score_ngrams(self, ids: Ints, starts: Ints, frequencies: Floats) -> tuple[Floats, Ints]:
@@ -167,7 +173,7 @@ class Reading:
         changed = self._score_ngrams(ids[picks], edges[:-1], frequencies[picks])
         firsts = edges[:-1] + starts - lefts
         return (
-            _summary(*self._ngram_scores, starts, ends, rights),
+            _summary(*self.ngram_scores, starts, ends, rights),
             _summary(*changed, firsts, firsts + np.diff(new), edges[1:]),
         )
 

@@ -14,7 +14,12 @@ LONGEST = 30
 
 
 def letter_set(word: str) -> int:
-    return sum(1 << bit for bit in {ord(letter) & 31 for letter in word if letter != "'"})
+    """A bit for each letter in the word, and another if it is there twice."""
+    bits = 0
+    for letter in word:
+        bit = 1 << (ord(letter) & 31)
+        bits |= bit | (bits & bit) << 32
+    return bits
 
 
 def sound_key(word: str) -> int:
@@ -38,20 +43,24 @@ class NeighbourIndex:
         return cls(
             words,
             by_length,
-            np.searchsorted(lengths[by_length], np.arange(LONGEST + 5)),
-            np.array([letter_set(words[row]) for row in by_length], np.uint32),
+            np.searchsorted(lengths[by_length], np.arange(LONGEST + 6)),
+            np.array([letter_set(words[row]) for row in by_length], np.uint64),
             np.array([sound_key(word) for word in words], np.uint32),
         )
 
     def spelled_like(self, word: str, distance: int) -> list[int]:
         if len(word) > LONGEST:
             return []
-        start, end = self.length_starts[[max(len(word) - distance, 0), len(word) + distance + 1]]
-        # An edit adds at most one letter and drops at most one, which rules out most words.
-        own, others = np.uint32(letter_set(word)), self.letter_sets[start:end]
-        close = np.flatnonzero(np.bitwise_count(others & ~own) <= distance)
-        close = close[np.bitwise_count(own & ~others[close]) <= distance]
-        rows = self.by_length[start + close].tolist()
+        # An edit gains at most one letter and loses at most one, and some of the edits go on
+        # the difference in length. That rules out nearly every word.
+        own = np.uint64(letter_set(word))
+        rows = []
+        for longer in range(max(-distance, -len(word)), distance + 1):
+            start, end = self.length_starts[len(word) + longer : len(word) + longer + 2].tolist()
+            others = self.letter_sets[start:end]
+            close = np.flatnonzero(np.bitwise_count(own & ~others) <= distance - max(longer, 0))
+            close = close[np.bitwise_count(others[close] & ~own) <= distance + min(longer, 0)]
+            rows += self.by_length[start + close].tolist()
         choices = [self.words[row] for row in rows]
         matches = process.extract(
             word, choices, scorer=OSA.distance, score_cutoff=distance, limit=None

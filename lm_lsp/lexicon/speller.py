@@ -67,6 +67,8 @@ class Speller:
     def _costs(self, word: str, standard: bool) -> dict[str, float]:
         lexicon = self.lexicon
         rows = lexicon.neighbours.spelled_like(word, 1 if standard or len(word) < 4 else 2)
+        if not rows and len(word) > 8:
+            rows = lexicon.neighbours.spelled_like(word, 3)
         costs = {w: typing_cost(word, w) for w in map(lexicon.words.__getitem__, sorted(rows)[:30])}
         if not standard:
             for other in map(
@@ -81,7 +83,7 @@ class Speller:
 
     def _irregular_forms(self, word: str) -> set[str]:
         """What "goed", "childs" and "runned" stand for."""
-        forms = set()
+        forms: set[str] = set()
         for ending, tags in _REGULAR_ENDINGS.items():
             if (stem := word.removesuffix(ending)) != word and len(stem) > 1:
                 for lemma in {stem, stem[:-1] if stem[-1] == stem[-2] else stem}:

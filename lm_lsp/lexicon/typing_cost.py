@@ -19,9 +19,10 @@ _SOUND_ALIKES = ("ck", "cs", "sz", "gj", "td", "fv", "mn", "bp", "qk", "xs")
 def typing_cost(typed: str, meant: str) -> float:
     """Both are lower-case."""
     cost = 0.0
-    steps = Levenshtein.editops(meant, typed).as_list()
+    steps = list(Levenshtein.editops(meant, typed))
     swapped_until = 0
-    for number, (step, source, target) in enumerate(steps):
+    for number, edit in enumerate(steps):
+        step, source, target = edit.tag, edit.src_pos, edit.dest_pos
         if number < swapped_until:
             continue
         pair = meant[source : source + 2]

@@ -11,14 +11,14 @@ from lm_lsp.arrays import Floats, Ints
 class CacheWeights:
     """Fitted for likelihood on text held back from the corpus."""
 
-    reach: float = 150.0  # tokens; a word twice as far away counts about half as much
+    reach: float = 45.0  # tokens; a word twice as far away counts about half as much
     faintest: float = 0.05
-    boost: float = 0.5
-    boost_prior: float = 0.02
+    boost: float = 0.19
+    boost_prior: float = 0.0025
     new_words: float = 0.5  # of the unknown word's probability, for the document's own terms
-    unigram: float = 0.02
+    unigram: float = 0.04
     bigram: float = 0.1
-    trigram: float = 0.25
+    trigram: float = 0.125
     evidence: float = 0.5  # the weight of matches at which an order gets half of its share
 
 

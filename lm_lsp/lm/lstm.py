@@ -52,7 +52,7 @@ class Lstm:
         return np.exp(log_softmax(self._bias))
 
     def _rows(self, words: Ints) -> Floats:
-        return self._table[words] * self._scales[words, None]  # type: ignore[no-any-return]
+        return self._table[words] * self._scales[words, None]
 
     def embed(self, forms: Sequence[str]) -> tuple[Ints, Floats]:
         """Each token's word, and its input vector."""
@@ -92,7 +92,7 @@ class Lstm:
     def slots(self, left: Floats, right: Floats) -> Slots:
         guesses, facts = self.backend.run("slots", left, right)
         emptiness, estimate = facts.T
-        # The estimate falls short where one word is nearly certain, and that is mostly a common one.
+        # The estimate falls short where one word is nearly certain, mostly a common one.
         common = guesses @ self._common.T + self._bias[:COMMON_WORDS]
         normaliser = np.maximum(estimate, np.log(np.exp(common.clip(-30, 60)).sum(1)))
         return Slots(
@@ -102,12 +102,12 @@ class Lstm:
     def fit(self, slots: Slots, words: Ints) -> Floats:
         """The log-probability of one word in each slot."""
         products = np.einsum("ij,ij->i", slots.guesses, self._table[words].astype(np.float32))
-        return products * self._scales[words] + self._bias[words] + slots.offsets  # type: ignore[no-any-return]
+        return products * self._scales[words] + self._bias[words] + slots.offsets
 
     def fit_each(self, slots: Slots, words: Ints) -> Floats:
         """The log-probability of every one of a few words in every slot."""
         logits = slots.guesses @ self._rows(words).T
-        return logits + self._bias[words] + slots.offsets[:, None]  # type: ignore[no-any-return]
+        return logits + self._bias[words] + slots.offsets[:, None]
 
     def fit_all(self, guesses: Floats) -> Floats:
         """The exact log-probability of the whole vocabulary, for each guess."""
@@ -135,7 +135,7 @@ class Lstm:
             self._recent = dict([*self._recent.items(), (forms, state)][-32:])
         logits = self.backend.run("logits", *self.backend.run("next_word", state[0][0]))[0][0]
         probs = np.exp(logits - logits.max())
-        return probs / probs.sum()  # type: ignore[no-any-return]
+        return probs / probs.sum()
 
 
 def _similar_lengths(lengths: Ints) -> list[Ints]:

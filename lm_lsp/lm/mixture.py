@@ -44,7 +44,7 @@ class Mixture:
         lower = self.lstm.log_probs(sentences, starts)
         shares = self._log_shares(ids, starts, at, cased)
         weights = np.log([self.lstm_weight, 1 - self.lstm_weight])
-        return np.logaddexp(lower + shares + weights[0], cased + weights[1])  # type: ignore[no-any-return]
+        return np.logaddexp(lower + shares + weights[0], cased + weights[1])
 
     def _log_shares(self, ids: Ints, starts: Ints, at: Ints, cased: Floats) -> Floats:
         """Each form's share of its group. A class is too large to score in context, so there
@@ -60,7 +60,7 @@ class Mixture:
         openings = starts[np.searchsorted(starts, ends, "right") - 1]
         log_probs = self.ngram.score_after(ids, openings, ends, order[members])
         shares[words] = cased[words] - np.log(np.bincount(owners, np.exp(log_probs), len(words)))
-        return shares  # type: ignore[no-any-return]
+        return shares
 
 
 class LstmAlone:
@@ -70,10 +70,10 @@ class LstmAlone:
         self.lstm = lstm
         self.vocabulary = Vocabulary.of(lstm.encoder.words[len(RESERVED) :])
         self._order = self.vocabulary.ids([END, *lstm.encoder.words[1:]])
-        self.unigram = np.bincount(self._order, lstm.unigram)
+        self.unigram = np.bincount(self._order, lstm.unigram).astype(np.float32)
 
     def next_word(self, context: Sequence[str]) -> Floats:
-        return np.bincount(self._order, self.lstm.next_word(context))
+        return np.bincount(self._order, self.lstm.next_word(context)).astype(np.float32)
 
     def log_probs(self, sentences: Sequence[Sequence[str]]) -> Floats:
         return self.lstm.log_probs(sentences, self.vocabulary.marked(sentences)[1])

@@ -7,7 +7,9 @@ from lm_lsp.prose.tokens import ABBREVIATIONS, tokenise
 
 LONGEST_SENTENCE = 1000  # characters; longer runs are cut, so that work stays linear
 
-_STOP = re.compile(r"""(?<![.!?…])([.!?…]++)(["'”’)\]\x00]*+)\s[\s\x00]*+(?=(.))""", re.DOTALL)
+_STOP = re.compile(
+    r"""(?<![.!?…])(?<!\. )([.!?…]++(?: \.)*+)(["'”’)\]\x00]*+)\s[\s\x00]*+(?=(.))""", re.DOTALL
+)
 _ABBREVIATED = re.compile(rf"(?:\b(?:{ABBREVIATIONS})|\b[A-HJ-Z]|\.[A-Za-z])\Z")
 _NUMBERED = re.compile(r"\b(?:No|no|Nos|p|c|v|Mar|Jun|Jul|Sec|Art|fig)\Z")
 _TRIMMED = re.compile(r"[^\s\x00](?:.*[^\s\x00])?", re.DOTALL)
@@ -32,7 +34,7 @@ def sentences_of(paragraphs: Iterable[str]) -> Iterator[list[str]]:
 
 def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
     marks, closers, following = stop.groups()
-    if following.islower() and (closers.strip("\x00") or "…" in marks or ".." in marks):
+    if following.islower() and (closers.strip("\x00") or "…" in marks or marks.count(".") > 1):
         return False
     if marks != ".":
         return True

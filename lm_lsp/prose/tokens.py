@@ -22,7 +22,8 @@ ABBREVIATIONS = (
 # `\w` leaves out combining marks and the soft hyphen, which belong to their word.
 _MARKS = "\xad\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0e4e"
 _LETTERS = rf"[^\W_](?:[^\W_]++|[{_MARKS}])*+"
-_TAIL = r"""(?:[^\s\x00<>"“”]*[^\s\x00<>"“”.,;:!?)\]'’])"""
+# The rest of a URL or path: up to a space, less the punctuation of the sentence round it.
+_TAIL = r"""(?:[.,;:!?'’\]]*+(?:\([^\s\x00()]*+\)|[^\s\x00<>"“”)]))*+"""
 _UNREAD = (
     r"\s\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2022\u2060-\u206f\u2500-\u27bf"
     r"\u2b00-\u2bff\ud800-\uf8ff\ufe00-\ufe0f\ufeff\U0001f000-\U0001faff\U000e0000-\U000e01ef"
@@ -34,16 +35,16 @@ _TOKEN = re.compile(
     | (?P<number>\d++(?:[.,:/]\d++)*+(?:st|nd|rd|th|['’]?s)?(?![\w@]))
     | (?P<opaque>
           \w*+\ufffc[\w\ufffc]*+(?:['’]\w++)?
-        | (?:[a-z][a-z+]{{1,15}}://|www\.|mailto:){_TAIL}?                   # URL
-        | [\w.+-]{{0,64}}+@\w{_TAIL}?                                        # address, mention
-        | (?<![\w)\ufffc])(?:~|\.\.?)?/[\w.]{_TAIL}?                         # path
-        | [\w.-]{{1,64}}+/[\w-]{{1,64}}+[/.]\w{_TAIL}?
-        | (?:[A-Za-z]:|\w*+)\\\w{_TAIL}?
-        | \w[\w-]{{0,64}}+(?:\.[a-z\d_]|\.[A-Z]\w*+\.\w|::\w|=[^\s=]|\(\)){_TAIL}?  # dotted name
+        | (?:[a-z][a-z+]{{1,15}}://|www\.|mailto:){_TAIL}                   # URL
+        | [\w.+-]{{0,64}}+@\w{_TAIL}                                        # address, mention
+        | (?<![\w)\ufffc])(?:~|\.\.?)?/[\w.]{_TAIL}                         # path
+        | [\w.-]{{1,64}}+/[\w-]{{1,64}}+[/.]\w{_TAIL}
+        | (?:[A-Za-z]:|\w*+)\\\w{_TAIL}
+        | \w[\w-]{{0,64}}+(?:\.[a-z\d_]|\.[A-Z]\w*+\.\w|::\w|=[^\s=]|\(\)){_TAIL}  # dotted name
         | [^\W_]*+_++\w++ | \w++(?<=_)                                       # snake_case
         | \w++\x00++['’]?\w[\w\x00]*+(?<!\x00)                               # markup inside a word
-        | (?<![^\s(\x00])(?:--?|[\#$%.])[A-Za-z][\w-]*+                      # flag, tag, variable
         | `[^`\n]{{1,200}}+` | \$[^\s\d$][^$\n]{{0,200}}+(?<!\s)\$
+        | (?<![^\s(\x00])(?:--?|[\#$%.])[A-Za-z][\w-]*+                      # flag, tag, variable
         | </?[A-Za-z][^<>\n]{{0,200}}+> | \{{[^\s{{}}]{{0,64}}+\}} | &\#?\w{{1,30}}+;
         | \w{{{LONGEST_WORD + 1},}}+
       )

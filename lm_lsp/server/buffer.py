@@ -25,6 +25,7 @@ class Buffer:
         self.last_edit = 0
         self.typing_at: int | None = None  # the cursor, while single characters are being typed
         self.checking: asyncio.Task[None] | None = None
+        self.check_due: asyncio.TimerHandle | None = None
         self.pause: asyncio.TimerHandle | None = None
         self.withheld = False  # whether the last report left a finding out
         self.reported: list[Finding] | None = None  # the findings of the current text

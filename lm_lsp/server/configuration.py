@@ -14,11 +14,15 @@ _KEYS = {SECTION, *(name for s in fields(Settings) for name in (s.name, json_nam
 
 
 def register(session: Session) -> None:
+    changes = 0
+
     async def fetch() -> None:
         if session.client_can("workspace.configuration"):
             params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
+            asked_at = changes
             with suppress(JsonRpcException):
-                if (values := await session.workspace_configuration_async(params)) and values[0]:
+                values = await session.workspace_configuration_async(params)
+                if values and changes == asked_at:
                     session.configure(values[0])
 
     @session.feature(types.INITIALIZED)
@@ -31,6 +35,8 @@ def register(session: Session) -> None:
 
     @session.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     async def changed(params: types.DidChangeConfigurationParams) -> None:
+        nonlocal changes
+        changes += 1
         # Some editors send every server's settings, or none and wait to be asked.
         if isinstance(params.settings, Mapping) and _KEYS & params.settings.keys():
             session.configure(params.settings)

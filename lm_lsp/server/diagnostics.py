@@ -17,6 +17,7 @@ from lm_lsp.settings import SECTION
 
 BATCH_CHARACTERS = 6000
 PAUSE = 1.2  # seconds without a keystroke, after which the writer has paused
+TYPING_DELAY = 0.03  # seconds; a keystroke's completion goes before its check
 COURTESY = 0.01  # seconds that a long check stands back after a completion
 PROGRESS_EVERY = 0.5  # seconds between the pushes of a long check
 _SEVERITIES = {Kind.UNUSUAL.code: types.DiagnosticSeverity.Hint} | dict.fromkeys(
@@ -66,10 +67,19 @@ class Diagnostics:
             self.session.tell(f"{buffer.uri} is not checked: {buffer.refusal}.")
         if buffer.pause:
             buffer.pause.cancel()
-        if buffer.typing_at is not None:
-            buffer.pause = asyncio.get_running_loop().call_later(PAUSE, self._release, buffer)
+        loop = asyncio.get_running_loop()
+        if buffer.typing_at is None:
+            self._start(buffer)
+        else:
+            buffer.pause = loop.call_later(PAUSE, self._release, buffer)
+            if not self.pulls and not buffer.check_due:  # a client that pulls sets its own pace
+                buffer.check_due = loop.call_later(TYPING_DELAY, self._start, buffer)
+
+    def _start(self, buffer: Buffer) -> asyncio.Task[None]:
+        buffer.check_due = None
         if buffer.checking is None or buffer.checking.done():
             buffer.checking = asyncio.create_task(self._check(buffer))
+        return buffer.checking
 
     def closed(self, buffer: Buffer) -> None:
         if buffer.pause:
@@ -79,9 +89,7 @@ class Diagnostics:
     async def checked(self, buffer: Buffer) -> list[Finding]:
         """All the findings of the current text."""
         while buffer.reported is None:
-            if buffer.checking is None or buffer.checking.done():
-                buffer.checking = asyncio.create_task(self._check(buffer))
-            await asyncio.shield(buffer.checking)
+            await asyncio.shield(self._start(buffer))
             if not self._is_open(buffer):
                 raise JsonRpcException(
                     "The document was closed.", types.LSPErrorCodes.ContentModified
@@ -156,11 +164,10 @@ class Diagnostics:
 
     def _release(self, buffer: Buffer) -> None:
         buffer.typing_at = None
-        if buffer.withheld and buffer.reported is not None:
-            if self.pulls:
-                self.session.workspace_diagnostic_refresh(None)
-            else:
-                self._push(buffer, self._report(buffer))
+        if buffer.withheld and self.pulls:
+            self.session.workspace_diagnostic_refresh(None)
+        elif buffer.withheld:
+            self._start(buffer)
 
     def _renew(self) -> None:
         for buffer in self.session.buffers.values():

@@ -123,7 +123,8 @@ def _level(
     table: Counts, above: Counts | None, probs: Floats, backoffs: Floats | None, words: int
 ) -> Level:
     log_probs = np.log(probs[table.kept])
-    log_backoffs, children = np.zeros(0), np.zeros(0, np.int64)
+    log_backoffs = np.zeros(0)
+    children: Ints = np.zeros(0, np.int64)
     if above is not None and backoffs is not None:
         log_backoffs = np.log(backoffs[table.kept])
         sizes = np.bincount(above.contexts[above.kept], minlength=len(table.kept))

@@ -86,7 +86,7 @@ def _new_network(words: list[str], counts: torch.Tensor, size: Size) -> Network:
         network.bias.copy_(torch.log(counts / counts.sum()))
         for name, weights in network.reader.named_parameters():
             if "weight_ih" in name:  # embeddings start small, for the output's sake
-                weights *= 4
+                weights.mul_(4)
             elif "bias_hh" in name:  # open the forget gates
                 weights[size.hidden : 2 * size.hidden] += 1
     return network

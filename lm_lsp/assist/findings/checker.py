@@ -1,7 +1,7 @@
 """Checks sentences: proposes edits, has them judged, and keeps the best of those that clash."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,9 +23,10 @@ from lm_lsp.lexicon.lexicon import Standing
 from lm_lsp.prose.document import Sentence
 
 FIXES = 5
-WEAKEST_FIX = 0.004  # as a share of the best one's probability
+WEAKEST_FIX = 0.01  # as a share of the best one's probability
 # These are wrong whatever stands beside them. Any other finding may be a neighbour's echo.
-_SELF_EVIDENT = (Kind.SPELLING, Kind.IRREGULAR, Kind.CAPITAL, Kind.SENTENCE_CASE, Kind.SPACING)
+_CASE_KINDS = (Kind.CAPITAL, Kind.PRONOUN_I, Kind.SENTENCE_CASE)
+_SELF_EVIDENT = (Kind.SPELLING, Kind.IRREGULAR, *_CASE_KINDS)
 
 
 class _Suspect(NamedTuple):
@@ -47,7 +48,7 @@ def check_sentences(models: Models, sentences: Sequence[Sentence]) -> list[Verdi
 
 def span_groups(edits: list[Edit]) -> Ints:
     """A number for each edit's span, counting up."""
-    changes = [one[:2] != other[:2] for one, other in zip(edits, edits[1:], strict=False)]
+    changes = [one[:2] != other[:2] for one, other in pairwise(edits)]
     return np.cumsum([0, *changes])[: len(edits)]
 
 
@@ -55,19 +56,19 @@ def verdicts(reading: Reading, english: Flags, edits: list[Edit], logits: Floats
     suspects: list[list[_Suspect]] = [[] for _ in reading.sentences]
     for suspect in (*_judged(reading, edits, logits), *_mechanical(reading, english)):
         suspects[reading.owner[suspect.start]].append(suspect)
-    if reading.models.lstm:
+    if reading.models.lstm and reading.models.ngram:
         for start, end, finding in unusual_findings(reading, english):
             suspects[reading.owner[start]].append(_Suspect(finding, start, end))
     strangers: list[list[str]] = [[] for _ in reading.sentences]
     for token in np.flatnonzero(reading.word & (reading.standing > Standing.JARGON)).tolist():
-        strangers[reading.owner[token]].append(_stranger(reading, token))
+        strangers[reading.owner[token]].append(stranger(reading, token))
     return [
         _verdict(reading, found, tuple(words))
         for found, words in zip(suspects, strangers, strict=True)
     ]
 
 
-def _stranger(reading: Reading, token: int) -> str:
+def stranger(reading: Reading, token: int) -> str:
     return reading.forms[token].lower().removesuffix("'s")
 
 
@@ -122,8 +123,8 @@ def _verdict(reading: Reading, suspects: list[_Suspect], strangers: tuple[str, .
             message = reason(reading, edit) if edit else expectation(reading, start, end)
             finding = finding._replace(message=message)
         findings.append(finding)
-        if edit and _may_be_jargon(reading, edit):
-            excuses.append((finding.start, _stranger(reading, start)))
+        if edit and may_be_jargon(reading, edit):
+            excuses.append((finding.start, stranger(reading, start)))
     return Verdict(tuple(findings), strangers, tuple(excuses))
 
 
@@ -135,16 +136,15 @@ def _clash(reading: Reading, weaker: _Suspect, stronger: _Suspect) -> bool:
     if weaker.edit is None:
         return not one.fixes and apart < 3
     evident = weaker.edit.kind in _SELF_EVIDENT or _on_stranger(reading, weaker.edit)
-    return apart < (
-        0 if evident or (stronger.edit and stronger.edit.kind in _SELF_EVIDENT[2:]) else 2
-    )
+    harmless = stronger.edit.kind in _CASE_KINDS if stronger.edit else bool(other.fixes)
+    return apart < (0 if evident or harmless else 2)
 
 
 def _on_stranger(reading: Reading, edit: Edit) -> bool:
     return edit.end == edit.start + 1 and reading.standing[edit.start] > Standing.JARGON
 
 
-def _may_be_jargon(reading: Reading, edit: Edit) -> bool:
+def may_be_jargon(reading: Reading, edit: Edit) -> bool:
     assert reading.models.speller
     if not _on_stranger(reading, edit) or edit.kind in (Kind.APOSTROPHE, Kind.IRREGULAR):
         return False

@@ -41,6 +41,9 @@ def _words(reading: Reading, edits: list[Edit], starts: Ints, ends: Ints) -> Col
         "new is a contraction": np.array(["'" in "".join(e.new) for e in edits]),
         "old is small": reading.among(SMALL_WORDS)[starts] & replaced,
         "old length": np.array([min(len(reading.forms[at]), 14) for at in starts]) * replaced,
+        "old case is listed": np.array(
+            [reading.forms[at] in reading.entry_of(reading.forms[at]).casings for at in starts]
+        ),
         "opening": reading.opening[starts],
     }
     for standing in list(Standing)[1:]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lm_lsp.settings import Sensitivity
 
-THRESHOLDS: dict[Sensitivity, float] = {"low": 0.7, "normal": 0.45, "high": 0.25}
+THRESHOLDS: dict[Sensitivity, float] = {"low": 0.7, "normal": 0.42, "high": 0.25}
 
 
 class Finding(NamedTuple):

@@ -8,7 +8,6 @@ from lm_lsp.lexicon.lexicon import Standing
 
 LETTER_COST = 2.6  # nats a letter, in a language of which nothing is known
 NEW_WORD_COST = 5.0
-SLIP_COST = 3.5
 SWITCH_COST = 5.0
 STRONGEST = 5.0  # the most that one word says for English
 FEWEST_STRANGERS = 2
@@ -49,7 +48,8 @@ def _evidence(reading: Reading, tokens: list[int]) -> np.ndarray:
     as_new = reading.models.spelling_log_probs([words[n] for n in doubtful]) - NEW_WORD_COST
     for n, new in zip(doubtful.tolist(), as_new.tolist(), strict=True):
         slips = speller.corrections(words[n]) if words[n].isascii() else ()
-        odds[n] = max([new, *(slip.odds - SLIP_COST for slip in slips)])
+        # The cost counts twice, since only an easy slip speaks for English.
+        odds[n] = max([new, *(slip.odds - slip.cost for slip in slips)])
     foreign = -LETTER_COST * np.array([len(word) + 0.5 for word in words])
     return np.minimum(odds - foreign, STRONGEST)
 

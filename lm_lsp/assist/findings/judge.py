@@ -45,7 +45,7 @@ class Judge:
 def panel_logits(layers: Layers, values: Floats) -> Floats:
     for layer, (weights, bias) in enumerate(layers):
         values = (np.maximum(values, 0) if layer else values) @ weights + bias
-    return values.mean(0)[:, 0]  # type: ignore[no-any-return]
+    return values.mean(0)[:, 0]
 
 
 def probabilities(logits: Floats, groups: Ints) -> Floats:

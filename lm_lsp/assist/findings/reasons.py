@@ -62,11 +62,9 @@ class _Case:
         return next((name for tag, name in names.items() if tag in tags), "the form")
 
     def usually_follows(self) -> bool:
-        ngram = self.reading.models.ngram
-        if not ngram or not self.before or self.before.lower() in small_words.SMALL_WORDS:
-            return False
-        ids = np.array([self.reading.models.ngram_id(w.lower()) for w in (self.before, self.new)])
-        return bool(ngram.score(ids, np.zeros(1, int))[0][1] > np.log(USUAL_SHARE))
+        first = self.before.lower()
+        share = np.exp(self.reading.models.follows(first, self.new.lower()))
+        return bool(first not in small_words.SMALL_WORDS and share > USUAL_SHARE)
 
     def meant(self) -> str:
         """The new word, with what it means if that tells it from the old."""
@@ -123,12 +121,6 @@ def _hyphen(case: _Case) -> str:
     return f"'{case.phrase}' is two words here, with no hyphen."
 
 
-def _capital(case: _Case) -> str:
-    if case.new.split("'")[0] == "I":
-        return "The pronoun 'I' is always a capital."
-    return f"This name is written '{case.new}'."
-
-
 def _place(case: _Case) -> str:
     return f"after '{case.before}'" if case.before else "here"
 
@@ -163,7 +155,8 @@ _REASONS: dict[Kind, Callable[[_Case], str]] = {
     Kind.HYPHEN: _hyphen,
     Kind.SPLIT: lambda c: f"'{c.new}' is written as two words here.",
     Kind.JOIN: lambda c: f"'{c.new}' is written as one word here.",
-    Kind.CAPITAL: _capital,
+    Kind.CAPITAL: lambda c: f"This name is written '{c.new}'.",
+    Kind.PRONOUN_I: lambda c: "The pronoun 'I' is always a capital.",
     Kind.LOWER_CASE: lambda c: f"'{c.old}' has a stray capital.",
     Kind.SENTENCE_CASE: lambda c: "A sentence starts with a capital.",
     Kind.A_AN: lambda c: (

@@ -12,10 +12,16 @@ _RULES = [
     (re.compile(pattern), fix, kind, reason)
     for pattern, fix, kind, reason in (
         (
-            r" (?<=[^\W\d_]{2} ) ?([,;!?]|\.(?! ?\.))(?=\s|\Z)",
+            r" (?<=[^\W\d_]{2} ) ?([,;!?]|\.(?!\s?\.))(?=\s|\Z)",
             r"\1",
             Kind.SPACING,
             "No space goes before this punctuation mark.",
+        ),
+        (
+            r" (?<=[a-z]{2} )([,;])(?=[A-Za-z])",
+            r"\1 ",
+            Kind.SPACING,
+            "The space goes after the mark.",
         ),
         (
             r"([,;?!])(?<=[a-z]{2}.)(?=(?:[a-z]{2}|[A-Z][a-z]|[aI] ))(?![^\s,;]*[,;=]\S)",
@@ -24,7 +30,7 @@ _RULES = [
             "A space goes after this punctuation mark.",
         ),
         (
-            r"\.(?<=[a-z]{2}\.)(?=(?:I|A|The|Th[eia][yst]e?|There|It|We|He|She|You|But|In|So)[ '’])",
+            r"\.(?<=[a-z]{2}\.)(?=(?:I|A|The|Th[eia][yst]e?|There|It|We|He|She|You|But|So)[ '’])",
             ". ",
             Kind.SPACING,
             "A space goes between sentences.",
@@ -33,7 +39,7 @@ _RULES = [
         (r"\((?<= \() (?=[a-z]{2})", "(", Kind.SPACING, "No space goes inside a bracket."),
         (r" (?<=[a-z]{2} )\)(?=[\s.,]|\Z)", ")", Kind.SPACING, "No space goes inside a bracket."),
         (
-            r"([,;.])(?<=[a-z]{2}.)\1(?=\s|\Z)",
+            r"([,;.])(?<=[a-z]{2}.)\1(?:\Z|(?<!\.)(?=\s)|(?=\s+[A-Z]))",
             r"\1",
             Kind.PUNCTUATION,
             "This punctuation mark is doubled.",

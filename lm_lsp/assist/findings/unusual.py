@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lm_lsp.arrays import Flags, largest
+from lm_lsp.arrays import Flags, Floats, largest
 from lm_lsp.assist.findings.finding import THRESHOLDS, Finding
 from lm_lsp.assist.findings.reasons import listed
 from lm_lsp.assist.reading import LOWER, Reading
@@ -12,40 +12,43 @@ from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
 from lm_lsp.prose.tokens import is_word
 
-WINDOW = 4  # tokens
-THRESHOLD = 13.0  # nats by which a window's words are less probable here than anywhere
-PER_WORD = 5.5  # one odd word alone is a matter of word choice
-COMMON_ROWS = 8000
+WINDOWS = range(3, 7)  # tokens
+THRESHOLD = 8.5  # nats by which a window's words are less probable here than anywhere
+PER_WORD = 4.5  # one odd word alone is a matter of word choice
+EXPECTED_LIFT = 0.5  # context normally makes a word more probable, by this at the least
+COMMON_ROWS = 12_000
 EXPECTED = 3
+# A finding with a fix comes first, until the wording is odder than one error could make it.
+_EXCESSES = (-2, 0, 4, 8, 20)
+_CONFIDENCES = (THRESHOLDS["high"], THRESHOLDS["normal"], THRESHOLDS["normal"] + 0.01, 0.99, 1)
 
 
-def oddness(reading: Reading, english: Flags) -> np.ndarray:
-    """For each token, how far the context counts against it; a rare word or name counts as fine."""
+def _oddness(reading: Reading, english: Flags) -> Floats:
+    """For each token, how far the context counts against it. A rare word or name counts as fine."""
     plain = (reading.shape == LOWER) | reading.opening | reading.among({"i"})
     common = plain & (reading.row >= 0) & (reading.row < COMMON_ROWS)
     common &= reading.standing == Standing.STANDARD
-    # The models know too little of what stands beside a rare word, a name or a placeholder.
-    readable = common | ~reading.inside | reading.among({",", ".", "?", "!"})
-    counted = english & readable & np.roll(readable, 1) & np.roll(readable, -1)
+    counted = english & (common | reading.among({",", ".", "?", "!"}))
+    counted &= ~np.roll(reading.placeholder, 1) & ~np.roll(reading.placeholder, -1)
     counted &= reading.finished | (reading.to_end > 2)
-    return np.where(counted, (reading.log_frequency - reading.fit).clip(-3, PER_WORD), -2)
+    drop = 0.6 * (2 * reading.log_frequency - reading.fit - reading.ngram_scores[0])
+    return np.where(counted, (drop + EXPECTED_LIFT).clip(-3, PER_WORD), -1.5)
 
 
 def unusual_findings(reading: Reading, english: Flags) -> Iterator[tuple[int, int, Finding]]:
     """Each with the span of its tokens."""
-    odd = oddness(reading, english)
-    odd[~reading.inside] = -PER_WORD
-    scores = np.convolve(odd, np.ones(WINDOW))[WINDOW - 1 :]
-    for first in np.flatnonzero((scores > THRESHOLD - 2) & reading.inside).tolist():
-        window = np.arange(first, min(first + WINDOW, first + reading.to_end[first]))
-        words = window[reading.word[window] & (odd[window] > 0)]
-        if len(words) > 1:
-            start, end = int(words[0]), int(words[-1]) + 1
-            # Just past the normal threshold, so that any finding with a fix comes first.
-            excess = scores[first] - THRESHOLD
-            confidence = THRESHOLDS["normal"] + (0.1 * excess if excess < 0 else 1e-4 * excess)
-            span = reading.spans[start][0], reading.spans[end - 1][1]
-            yield start, end, Finding(*span, Kind.UNUSUAL.code, "", (), confidence)
+    odd = np.where(reading.inside, _oddness(reading, english), -100)
+    for width in WINDOWS:
+        excesses = np.convolve(odd, np.ones(width))[width - 1 :] - THRESHOLD
+        for first in np.flatnonzero(excesses > -2).tolist():
+            window = np.arange(first, first + width)
+            words = window[reading.word[window] & (odd[window] > 0)]
+            if len(words) > 1:
+                start, end = int(words[0]), int(words[-1]) + 1
+                excess = float(excesses[first])
+                confidence = float(np.interp(excess, _EXCESSES, _CONFIDENCES))
+                span = reading.spans[start][0], reading.spans[end - 1][1]
+                yield start, end, Finding(*span, Kind.UNUSUAL.code, "", (), confidence)
 
 
 def expectation(reading: Reading, start: int, end: int) -> str:

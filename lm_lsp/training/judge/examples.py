@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm_lsp.arrays import Flags
+from lm_lsp.arrays import Flags, Floats
+from lm_lsp.assist.draft import JARGON_USES
+from lm_lsp.assist.findings.checker import may_be_jargon, stranger
 from lm_lsp.assist.findings.edits import Edit, render
 from lm_lsp.assist.findings.features import Columns, describe
 from lm_lsp.assist.findings.foreign import english_tokens
@@ -19,7 +22,8 @@ from lm_lsp.assist.reading import Reading
 from lm_lsp.prose.document import Document
 from lm_lsp.prose.plain import PLAIN
 
-BATCH = 250  # examples
+BATCH = 100  # examples
+WRONG_FIX_WEIGHT = 0.5  # marking a real error is worth something, even with the wrong fix
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -40,12 +44,15 @@ class Example(NamedTuple):
     def right_texts(self) -> set[str]:
         return {self.changed(c.start, c.end, fix) for c in self.corrections for fix in c.fixes}
 
+    def errs(self, start: int, end: int) -> bool:
+        return any(start < c.end and c.start < end for c in self.corrections)
+
     def ignores(self, start: int, end: int) -> bool:
         return any(start < high and low < end for low, high in self.ignored)
 
 
 def read_suite(path: Path) -> list[Example]:
-    """JSON lines of `text`, `edits` (`start`, `end` and a `fix` list) and optional `ignore` spans."""
+    """JSON lines of `text`, `edits` (`start`, `end` and a `fix` list) and optionally `ignore`."""
     rows = map(json.loads, path.read_text("utf-8").rstrip("\n").split("\n"))
     return [
         Example(
@@ -65,7 +72,7 @@ class Proposals:
     columns: Columns
     places: list[tuple[int, int]]  # each sentence's example, and its offset there
     right: Flags
-    counted: Flags
+    weights: Floats
 
 
 def proposals(models: Models, examples: Sequence[Example]) -> Iterator[Proposals]:
@@ -81,14 +88,19 @@ def proposals(models: Models, examples: Sequence[Example]) -> Iterator[Proposals
         reading = Reading(models, sentences)
         english = english_tokens(reading)
         edits = propose(reading, english)
-        right, counted = np.zeros((2, len(edits)), bool)
+        uses = Counter(stranger(reading, at) for at in np.flatnonzero(reading.word).tolist())
+        right, weights = np.zeros(len(edits), bool), np.zeros(len(edits))
         for n, edit in enumerate(edits):
             if change := render(reading, edit):
                 number, offset = places[reading.owner[edit.start]]
                 example, span = examples[number], (offset + change.start, offset + change.end)
                 right[n] = example.changed(*span, change.text) in right_texts[number]
-                counted[n] = right[n] or not example.ignores(*span)
+                # The judge is never asked about a word that its document vouches for.
+                excused = uses[stranger(reading, edit.start)] >= JARGON_USES
+                excused = excused and may_be_jargon(reading, edit)
+                if right[n] or not (example.ignores(*span) or excused):
+                    weights[n] = 1 if right[n] or not example.errs(*span) else WRONG_FIX_WEIGHT
         if edits:
             yield Proposals(
-                reading, english, edits, describe(reading, edits), places, right, counted
+                reading, english, edits, describe(reading, edits), places, right, weights
             )

@@ -43,7 +43,7 @@ class Rows:
                     np.array(list(batch.columns.values()), np.float32).T,
                     span_groups(batch.edits),
                     batch.right,
-                    weight * batch.counted,
+                    weight * batch.weights,
                     np.array([batch.places[batch.reading.owner[e.start]][0] for e in batch.edits]),
                 )
                 for batch in batches
@@ -104,8 +104,8 @@ def fit(rows: Rows, members: int = MEMBERS, epochs: int = EPOCHS) -> Layers:
         optimiser.step()
         optimiser.zero_grad()
         schedule.step()
-    (first, bias), *rest = ((m.detach().numpy(), b.detach().numpy()) for m, b in layers)
-    return [(first / spread[:, None], bias - (mean / spread)[None] @ first), *rest]
+    (first, shift), *rest = ((m.detach().numpy(), b.detach().numpy()) for m, b in layers)
+    return [(first / spread[:, None], shift - (mean / spread)[None] @ first), *rest]
 
 
 def _span_losses(

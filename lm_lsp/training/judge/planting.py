@@ -3,7 +3,7 @@
 import math
 import random
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 
 from lm_lsp.kinds import Kind
@@ -14,7 +14,7 @@ from lm_lsp.prose.sentences import sentence_spans
 from lm_lsp.prose.style import match_case
 from lm_lsp.training.judge.examples import Correction, Example
 
-ERRORS_PER_SENTENCE = (0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2)
+ERRORS_PER_SENTENCE = (0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 3)
 UNFINISHED_SHARE = 0.06  # sentences cut short, as they are while being written
 _WORD = re.compile(r"(?<![\w'’./@-])[A-Za-z]+(?:['’][a-z]+)?(?![\w'’/@]|\.\w)")
 _RESPELLINGS = [
@@ -52,8 +52,9 @@ class Planter:
         for row, written in enumerate(lexicon.words[:20_000]):
             for pair in range(table.starts[row], table.starts[row + 1]):
                 self.written_for[lexicon.words[table.rows[pair]], table.kinds[pair]].append(written)
+        self.waiting: deque[Callable[[Word], Slip | None]] = deque(maxlen=8)
         self.errors: dict[Callable[[Word], Slip | None], float] = {
-            self.misspell: 22,
+            self.misspell: 30,
             self.regularise: 1.5,
             self.drop_apostrophe: 4,
             self.drop_article: 5,
@@ -63,12 +64,13 @@ class Planter:
             self.repeat: 3,
             self.drop_comma: 3,
             self.add_comma: 1.5,
-            self.drop_hyphen: 2,
+            self.drop_hyphen: 3,
             self.change_mark: 1,
             self.swap_a_and_an: 3,
             self.run_together: 3,
             self.break_apart: 3,
-            self.lower_case: 5,
+            self.lower_case: 4,
+            self.lower_case_i: 2,
             self.stray_capital: 1,
             self.swap: 2,
             **{self.confuser(kind): rate for kind, rate in _CONFUSION_RATES.items()},
@@ -85,11 +87,16 @@ class Planter:
     def plant(self, text: str, errors: int) -> Example:
         words = list(_WORD.finditer(text))
         slips: list[Slip] = []
-        for error in self.random.choices(list(self.errors), list(self.errors.values()), k=errors):
-            tries = (error(word) for word in self.random.sample(words, len(words)))
-            slip = next(filter(None, tries), None)
-            if slip and all(slip[1] + 1 < start or end + 1 < slip[0] for start, end, _ in slips):
-                slips.append(slip)
+        for _ in range(errors):
+            # An error that this sentence has no place for waits for one that has.
+            self.waiting += self.random.choices(list(self.errors), list(self.errors.values()))
+            for error in list(self.waiting):
+                tries = (error(word) for word in self.random.sample(words, len(words)))
+                slip = next(filter(None, tries), None)
+                if slip and all(slip[1] + 1 < a or b + 1 < slip[0] for a, b, _ in slips):
+                    slips.append(slip)
+                    self.waiting.remove(error)
+                    break
         corrections, shift = [], 0
         for start, end, written in sorted(slips):
             start, end = start + shift, end + shift
@@ -212,8 +219,11 @@ class Planter:
     def lower_case(self, word: Word) -> Slip | None:
         entry = self.lexicon.entry(word[0].lower())
         proper = entry.standing == Standing.STANDARD and word[0].lower() not in entry.casings
-        due = proper or word[0] == "I" or (not word.start() and self.random.random() < 0.7)
+        due = proper or (not word.start() and self.random.random() < 0.3)
         return (*word.span(), word[0].lower()) if due and word[0][0].isupper() else None
+
+    def lower_case_i(self, word: Word) -> Slip | None:
+        return (word.start(), word.start() + 1, "i") if re.match(r"I\b", word[0]) else None
 
     def stray_capital(self, word: Word) -> Slip | None:
         text = word[0]

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from lm_lsp.arrays import offsets
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon import small_words
-from lm_lsp.lexicon.lexicon import COMMON_WORDS, Confusions, Entry
+from lm_lsp.lexicon.lexicon import COMMON_WORDS, UNSEEN, Confusions, Entry
 from lm_lsp.lexicon.neighbours import NeighbourIndex
 from lm_lsp.lexicon.typing_cost import typing_cost
 from lm_lsp.training.lexicon.sources import Paradigm
@@ -118,7 +118,7 @@ def _near_homophones(words: list[str], sounds: dict[str, list[tuple[str, ...]]])
 def _slips(index: NeighbourIndex, entries: dict[str, Entry]) -> Pairs:
     for word in index.words:
         own = entries[word].log_frequency
-        rows = index.spelled_like(word, 2 if len(word) > 4 and own > -15 else 1)
+        rows = index.spelled_like(word, 2 if len(word) > 4 and own > UNSEEN else 1)
         scored = []
         for other in (index.words[row] for row in rows if row < COMMON_WORDS):
             cost = typing_cost(word, other)

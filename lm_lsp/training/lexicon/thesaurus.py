@@ -44,6 +44,9 @@ def _related(wordnet: WordNet, lemma: str, pos: str) -> Iterator[Near]:
     for key, share in wordnet.senses[lemma, pos].items():
         pointers = wordnet.synsets[key].pointers
         linked = [(target, _RELATED[mark]) for mark, target, *_ in pointers if mark in _RELATED]
+        if pos == "J":  # adjectives that cluster round the same head: enormous and huge
+            heads = (wordnet.synsets[target] for mark, target, *_ in pointers if mark == "&")
+            linked += [(p[1], 0.3) for head in heads for p in head.pointers if p[0] == "&"]
         for target, weight in [(key, 1.0), *linked]:
             for word in wordnet.synsets[target].words:
                 if theirs := wordnet.senses.get((word, pos), {}).get(target):

@@ -25,10 +25,12 @@ def capitals(reading: Reading, english: Flags) -> Iterator[Edit]:
             yield _recased(token, capitalised(reading.forms[token]), Kind.SENTENCE_CASE)
     for token in np.flatnonzero(lower & reading.proper).tolist():
         form = reading.forms[token]
-        yield _recased(token, reading.entry_of(form).casings[0], Kind.CAPITAL)
+        pronoun = form.split("'")[0] == "i"
+        cased = capitalised(form) if pronoun else reading.entry_of(form).casings[0]
+        yield _recased(token, cased, Kind.PRONOUN_I if pronoun else Kind.CAPITAL)
 
     common = known & (reading.row >= 0) & (reading.row < STRAY_CAPITAL_ROWS) & ~reading.proper
-    among_lower = np.roll(reading.shape == LOWER, 1) & np.roll(reading.shape == LOWER, -1)
+    among_lower = np.roll(reading.shape == LOWER, 1) & np.roll(reading.shape != TITLE, -1)
     for token in np.flatnonzero(common & (reading.shape == TITLE) & among_lower).tolist():
         yield _recased(token, reading.forms[token].lower(), Kind.LOWER_CASE)
     for token in np.flatnonzero(known & (reading.shape == MIXED)).tolist():

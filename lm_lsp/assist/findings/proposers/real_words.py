@@ -21,9 +21,8 @@ _LEAST_GAIN[Kind.SYNONYM] = 5.0
 
 def ordinary_words(reading: Reading, tokens: Flags) -> Flags:
     """Words whose case does not mark them as a name."""
-    shouting = reading.sentence_mean(reading.shape == UPPER, reading.word) > 0.5
     by_position = (reading.shape == TITLE) & reading.opening
-    by_position |= (reading.shape == UPPER) & (shouting | reading.among({"i"}))
+    by_position |= (reading.shape == UPPER) & (reading.shouting | reading.among({"i"}))
     return tokens & reading.word & ((reading.shape == LOWER) | by_position)
 
 
@@ -42,9 +41,8 @@ def confusions(reading: Reading, settled: Flags) -> Iterator[Edit]:
     good = gains > _LEAST_GAIN[kinds]
     for token, row, kind in np.column_stack([tokens, rows, kinds])[good].tolist():
         word = lexicon.words[row]
-        if word == "an" or word == "a":
-            if word != (reading.article_before(token + 1) or word):
-                continue
+        if word in ("a", "an") and word != (reading.article_before(token + 1) or word):
+            continue
         cost = typing_cost(reading.forms[token].lower(), word)
         yield replacing(reading, token, (word,), Kind(kind), min(cost, 8))
 

@@ -11,8 +11,12 @@ from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.small_words import ARTICLES, SMALL_WORDS
 from lm_lsp.prose.style import capitalised
 
-LEAST_GAIN = 0.5
-LEAST_GAIN_FOR_A_MARK = -0.5
+# How much more probable, in nats, a change must make the text before the judge sees it.
+LEAST_GAIN = 1.0
+LEAST_GAIN_OF = {",": -1.0, "-": -2.5, "a": 0.0, "an": 0.0, "the": 0.0}
+LEAST_GAIN_BY_DELETING = 2.0
+USUAL_DOUBLING = -2.1
+IDIOM_ROWS = 200
 _MARKS = {",": Kind.MISSING_COMMA, "-": Kind.HYPHEN}
 _INSERTED = (*_MARKS, *sorted(SMALL_WORDS))
 _OTHER_MARKS = {".": "?", "?": ".", ",": ";", ";": ","}
@@ -28,12 +32,19 @@ def a_or_an(reading: Reading, english: Flags) -> Iterator[Edit]:
                 yield Edit(token, token + 1, (new,), Kind.A_AN)
 
 
+def _doubled(reading: Reading) -> Flags:
+    return (reading.row == np.roll(reading.row, 1)) & (reading.row >= 0)
+
+
 def repeats(reading: Reading, english: Flags) -> Iterator[Edit]:
-    same = (reading.row == np.roll(reading.row, 1)) & (reading.row >= 0)
-    for token in np.flatnonzero(english & same).tolist():
-        if reading.shape[token] == LOWER or reading.forms[token] == "I":
-            if "-" not in (reading.forms[token - 2], reading.forms[token + 1]):
-                yield Edit(token, token + 1, (), Kind.REPEATED)
+    tokens = english & _doubled(reading) & ((reading.shape == LOWER) | reading.among({"i"}))
+    for token in np.flatnonzero(tokens).tolist():
+        form = reading.forms[token]
+        # Some words are rightly doubled ("had had"), and the corpus shows which.
+        share = reading.models.follows(form, form) - reading.log_frequency[token]
+        idiom = reading.row[token] < IDIOM_ROWS and share > USUAL_DOUBLING
+        if not idiom and "-" not in (reading.forms[token - 2], reading.forms[token + 1]):
+            yield Edit(token, token + 1, (), Kind.REPEATED)
 
 
 def _clear_of_placeholders(reading: Reading, tokens: Flags) -> Flags:
@@ -51,11 +62,11 @@ def insertions(reading: Reading, settled: Flags) -> Iterator[Edit]:
     after_english = np.roll(settled | ~reading.inside, 1)
     gaps = np.flatnonzero(_clear_of_placeholders(reading, settled & after_english))
     slots = reading.slots(gaps, gaps)
-    open_gaps = np.flatnonzero(slots.nothing < -0.4)
+    open_gaps = np.flatnonzero(slots.nothing < -0.07)
     gaps, slots = gaps[open_gaps], slots[open_gaps]
     gains = reading.models.lstm.fit_each(slots, _lstm_words(reading, _INSERTED))
     gains -= slots.nothing[:, None]
-    least = [LEAST_GAIN_FOR_A_MARK if form in _MARKS else LEAST_GAIN for form in _INSERTED]
+    least = [LEAST_GAIN_OF.get(form, LEAST_GAIN) for form in _INSERTED]
     for row, column in np.argwhere(gains > least).tolist():
         gap, form = int(gaps[row]), _INSERTED[column]
         if form in _MARKS:
@@ -72,7 +83,9 @@ def deletions(reading: Reading, settled: Flags) -> Iterator[Edit]:
     small = reading.among(SMALL_WORDS) & ((reading.shape == LOWER) | reading.opening)
     small &= ~reading.among({"not"})  # the models cannot know what the writer means to deny
     tokens = _clear_of_placeholders(reading, settled) & ~np.roll(reading.placeholder, -1)
-    tokens &= (small | reading.among({",", "-"})) & (reading.at_token.nothing - reading.fit > 1)
+    tokens &= ~_doubled(reading) & ~np.roll(_doubled(reading), -1)
+    tokens &= small | reading.among({",", "-"})
+    tokens &= reading.at_token.nothing - reading.fit > LEAST_GAIN_BY_DELETING
     for token in np.flatnonzero(tokens).tolist():
         form = reading.forms[token].lower()
         kind = {",": Kind.EXTRA_COMMA, "-": Kind.HYPHEN}.get(form, Kind.EXTRA_WORD)

@@ -1,5 +1,6 @@
 """Corrections for words that are unknown, doubtful, or too rare to have listed confusions."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -21,10 +22,15 @@ def misspellings(reading: Reading, english: Flags) -> Iterator[Edit]:
     doubtful = (reading.standing > Standing.JARGON) & np.isin(reading.shape, (LOWER, TITLE, UPPER))
     for token in np.flatnonzero(english & reading.word & doubtful).tolist():
         form = reading.forms[token]
-        letters = form.replace("'", "")
+        # One digit deep inside a word is a slip of the finger; any other marks an identifier.
+        letters = re.sub(r"'|(?<=[a-z]{2})\d(?=[a-z]{3})", "", form)
         if not (letters.isascii() and letters.isalpha()) or reading.entry_of(form).regional:
             continue
-        acronym = reading.shape[token] == UPPER and len(form) <= LONGEST_ACRONYM
+        acronym = (
+            reading.shape[token] == UPPER
+            and len(form) <= LONGEST_ACRONYM
+            and not reading.shouting[token]
+        )
         name = reading.shape[token] != LOWER and not reading.opening[token]
         for odds, words, cost, kind in speller.corrections(form.lower()):
             if odds > (WEAKEST_ODDS_FOR_A_NAME if name else WEAKEST_ODDS) and (
