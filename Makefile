@@ -3,8 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet
 TORCH := torch==2.13.0
+TOOLS ?= $(HOME)/.cache/lm-lsp-tools
 
-.PHONY: demo test lint
+.PHONY: demo test lint vsix test-editors screenshot
 
 demo: $(VENV)/installed
 	$(BIN)/python examples/demo.py
@@ -29,3 +30,34 @@ $(VENV)/installed-dev: $(VENV)/installed
 		|| $(PIP) --no-deps --index-url https://download.pytorch.org/whl/cpu $(TORCH)
 	$(PIP) --editable '.[dev,torch]'
 	touch $@
+
+vsix: editors/vscode/node_modules
+	rm -rf editors/vscode/dist
+	$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir editors/vscode/dist .
+	cp LICENSE editors/vscode/
+	cd editors/vscode && npm run --silent package
+
+editors/vscode/node_modules: editors/vscode/package-lock.json
+	cd editors/vscode && npm ci --silent
+	touch $@
+
+# These need Debian, with micromamba on PATH.
+test-editors: $(VENV)/installed vsix $(TOOLS)/nvim-0.11 $(TOOLS)/nvim-0.12 $(TOOLS)/code-server-4.114
+	for tool in chromium:chromium luacheck:lua-check pkill:procps; do \
+		command -v $${tool%:*} >/dev/null || { apt-get update && apt-get install -y $${tool#*:}; } || exit; \
+	done
+	luacheck --quiet --config editors/nvim/.luacheckrc editors/nvim plugin
+	cd editors/vscode && npm run --silent lint
+	for version in 0.11 0.12; do \
+		PATH="$(abspath $(BIN)):$$PATH" $(TOOLS)/nvim-$$version/bin/nvim --clean -l editors/nvim/test/e2e.lua || exit; \
+	done
+	cd editors/vscode && PATH="$$PATH:$(TOOLS)/code-server-4.114/bin" npm test
+
+screenshot: $(VENV)/installed vsix $(TOOLS)/code-server-4.114
+	cd editors/vscode && PATH="$(abspath $(BIN)):$$PATH:$(TOOLS)/code-server-4.114/bin" npm run screenshot
+
+$(TOOLS)/nvim-%:
+	micromamba create --yes --quiet --prefix $@ --channel conda-forge 'nvim=$*'
+
+$(TOOLS)/code-server-%:
+	micromamba create --yes --quiet --prefix $@ --channel conda-forge 'code-server=$*'

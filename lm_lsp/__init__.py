@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from lm_lsp.assist.completion import Suggestion
     from lm_lsp.assist.findings.finding import Finding
     from lm_lsp.assist.ranking import Ranked
+    from lm_lsp.assist.surprise import Surprise
     from lm_lsp.settings import Settings
 
 __version__ = "0.1.0"
@@ -23,6 +24,7 @@ __all__ = [
     "Ranked",
     "Settings",
     "Suggestion",
+    "Surprise",
 ]
 
 

@@ -19,6 +19,9 @@ class Settings:
     completion: bool = _setting(True, "Offer words in the completion menu.")
     ghost_text: bool = _setting(True, "Show likely next words inline.")
     diagnostics: bool = _setting(True, "Mark likely errors.")
+    surprise_map: bool = _setting(
+        False, "Shade each word by how improbable it is, and show its probability on hover."
+    )
     sensitivity: Sensitivity = _setting(
         "normal", "How much to mark: 'high' finds more errors, with more false alarms."
     )

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lm_lsp.arrays import Floats, largest, log_softmax
+from lm_lsp.arrays import Floats, log_softmax
 from lm_lsp.assist.findings.edits import replacing
 from lm_lsp.assist.models import Models
 from lm_lsp.assist.reading import LOWER, Reading
@@ -101,11 +101,7 @@ def _candidates(reading: Reading, tokens: list[int]) -> Iterator[_Candidate]:
     lexicon, speller, lstm = reading.models.lexicon, reading.models.speller, reading.models.lstm
     assert lexicon and speller
     word, token = reading.forms[tokens[0]].lower(), tokens[0]
-    guesses = []
-    if lstm:
-        for log_probs in lstm.fit_all(reading.at_token.guesses[tokens]):
-            guesses += [lstm.encoder.words[guess] for guess in largest(log_probs, GUESSES)]
-    guesses = [guess for guess in guesses if is_word(guess) and lexicon.entry(guess).row >= 0]
+    guesses = [guess for at in tokens if lstm for guess, _ in reading.expected(at, GUESSES)]
 
     if word not in SMALL_WORDS:
         analyses = lexicon.analyses(word)

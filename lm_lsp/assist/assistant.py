@@ -9,6 +9,7 @@ from lm_lsp.assist.findings.checker import check_sentences
 from lm_lsp.assist.findings.finding import Finding
 from lm_lsp.assist.models import Models
 from lm_lsp.assist.ranking import Ranked, rank
+from lm_lsp.assist.surprise import Surprise, surprises
 from lm_lsp.errors import LmLspError, ModelError
 from lm_lsp.prose.document import Document, Sentence
 from lm_lsp.prose.formats import format_named
@@ -16,6 +17,7 @@ from lm_lsp.settings import Settings
 
 BATCH_CHARACTERS = 16_000
 MENU_WORDS = 8
+REMEMBERED_SURPRISES = 2000  # sentences
 
 
 class Assistant:
@@ -63,6 +65,24 @@ class Assistant:
         """Replacements for the word at `offset`, the best fit first."""
         draft, offset = _place(text, offset, format)
         return alternatives(self.models, draft.document, offset)
+
+    def surprises(
+        self, text: str | Draft, start: int = 0, end: int | None = None, format: str = "text"
+    ) -> list[Surprise]:
+        """How improbable each word that overlaps a span is."""
+        draft, end = _place(text, end, format)
+        placed = list(draft.document.sentences_between(start, end))
+        if len(draft.surprises) > REMEMBERED_SURPRISES:
+            draft.surprises.clear()
+        new = dict.fromkeys(sentence for _, sentence in placed if sentence not in draft.surprises)
+        for batch in batches(new, BATCH_CHARACTERS):
+            draft.surprises.update(zip(batch, surprises(self.models, batch), strict=True))
+        return [
+            Surprise(base + first, base + last, probability, level)
+            for base, sentence in placed
+            for first, last, probability, level in draft.surprises[sentence]
+            if base + first < end and start < base + last
+        ]
 
     def rank(self, sentences: Sequence[str]) -> list[Ranked]:
         """The most probable first."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lm_lsp.assist.findings.finding import THRESHOLDS, Finding, Verdict
 from lm_lsp.assist.history import History
+from lm_lsp.assist.surprise import Surprise
 from lm_lsp.prose.document import Document, Section, Sentence
 from lm_lsp.prose.style import match_apostrophes
 from lm_lsp.settings import Sensitivity
@@ -29,6 +30,7 @@ class Draft:
     def forget(self) -> None:
         """Drop what the models said, when they are replaced."""
         self.history: History | None = None
+        self.surprises: dict[Sentence, list[Surprise]] = {}  # of the sentences last asked about
         self._verdicts: dict[Sentence, Verdict] = {}
         self._summaries: dict[Section, _Summary] = {}
         self._prune_at = SPARE_VERDICTS

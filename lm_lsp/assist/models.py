@@ -60,6 +60,11 @@ class Models:
         self.problem = " ".join(notes) or None  # one message for the user
         self.ngram_id = lru_cache(30_000)(self._ngram_id)
 
+    @property
+    def description(self) -> str:
+        names = [f"{self.ngram.order}-gram"] if self.ngram else []
+        return f"{self.path.name} ({' + '.join(names + ['LSTM'] * bool(self.lstm)) or 'none'})"
+
     @cached_property
     def language_model(self) -> LanguageModel | None:
         if self.ngram and self.lstm:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lm_lsp.arrays import Flags, Floats, Ints, expand, offsets
+from lm_lsp.arrays import Flags, Floats, Ints, expand, largest, offsets
 from lm_lsp.assist.models import Models
 from lm_lsp.lexicon.articles import article_for
 from lm_lsp.lexicon.lexicon import Entry
@@ -132,6 +132,15 @@ class Reading:
         return self.fit_words(
             slots, words, np.array([self.entry_of(f).log_frequency for f in forms])
         )
+
+    def expected(self, token: int, count: int) -> list[tuple[str, float]]:
+        """The likeliest words in a token's place, with their probabilities."""
+        lstm = self.models.lstm
+        assert lstm
+        log_probs = lstm.fit_all(self.at_token.guesses[token : token + 1])[0]
+        found = ((lstm.encoder.words[n], log_probs[n]) for n in largest(log_probs, count + 20))
+        usable = [(w, float(np.exp(p))) for w, p in found if self.entry_of(w).row >= 0]
+        return usable[:count]
 
     # ---- The n-gram's view. ----
 

@@ -74,5 +74,6 @@ def _rewrite(buffer: Buffer, alternative: Alternative) -> Json:
     return {
         "title": f"{alternative.word} ({fit}): {note}",
         "kind": REWRITE,
+        "data": {"word": alternative.word, "fit": alternative.fit, "note": note},
         "edit": _edit(buffer, alternative.start, alternative.end, alternative.text),
     }

@@ -1,5 +1,6 @@
 """Takes settings from the editor."""
 
+import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields
@@ -31,7 +32,7 @@ def register(session: Session) -> None:
             method = types.WORKSPACE_DID_CHANGE_CONFIGURATION
             wish = types.Registration(method, method, {"section": SECTION})
             session.client_register_capability(types.RegistrationParams([wish]))
-        await fetch()
+        await asyncio.gather(session.announce_models(), fetch())
 
     @session.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     async def changed(params: types.DidChangeConfigurationParams) -> None:

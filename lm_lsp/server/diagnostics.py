@@ -12,6 +12,7 @@ from lm_lsp.assist.findings.finding import Finding, Verdict
 from lm_lsp.assist.typing_hold import still_being_typed
 from lm_lsp.kinds import Kind
 from lm_lsp.server.buffer import Buffer, Json
+from lm_lsp.server.progress import SlowWork
 from lm_lsp.server.session import Session
 from lm_lsp.settings import SECTION
 
@@ -113,15 +114,17 @@ class Diagnostics:
 
     async def _check(self, buffer: Buffer) -> None:
         session = self.session
-        while self._is_open(buffer) and buffer.reported is None:
-            if not session.settings.diagnostics:
-                buffer.reported = []
-            elif await self._check_current_text(buffer):
-                buffer.reported = buffer.draft.findings(session.settings.sensitivity)
+        await session.assistant()
+        with SlowWork(session, "Checking prose") as progress:
+            while self._is_open(buffer) and buffer.reported is None:
+                if not session.settings.diagnostics:
+                    buffer.reported = []
+                elif await self._check_current_text(buffer, progress):
+                    buffer.reported = buffer.draft.findings(session.settings.sensitivity)
         if self._is_open(buffer) and not self.pulls:
             self._push(buffer, self._report(buffer))
 
-    async def _check_current_text(self, buffer: Buffer) -> bool:
+    async def _check_current_text(self, buffer: Buffer, progress: SlowWork) -> bool:
         """False if it was overtaken. A verdict belongs to a sentence's text, so none is wasted."""
         session, loop = self.session, asyncio.get_running_loop()
         assistant = await session.assistant()
@@ -144,6 +147,7 @@ class Diagnostics:
             draft.record(batch, found)
             if buffer.lines.text is not text or not self._is_open(buffer):
                 return False
+            progress.advance((number + 1) * BATCH_CHARACTERS / len(text))
             if not self.pulls and time.monotonic() - pushed > PROGRESS_EVERY:
                 self._push(buffer, as_diagnostics(buffer, draft.findings(settings.sensitivity)))
                 pushed = time.monotonic()

@@ -9,7 +9,7 @@ from typing import NoReturn
 from lsprotocol import types
 from pygls.io_ import StdoutWriter
 
-from lm_lsp.server import actions, completion, configuration
+from lm_lsp.server import actions, completion, configuration, surprise
 from lm_lsp.server.buffer import Buffer
 from lm_lsp.server.diagnostics import Diagnostics
 from lm_lsp.server.protocol import read_messages
@@ -25,6 +25,7 @@ def create_session(settings: Settings) -> Session:
     configuration.register(session)
     completion.register(session)
     actions.register(session, diagnostics)
+    surprise.register(session, diagnostics)
 
     @session.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:

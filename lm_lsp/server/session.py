@@ -13,8 +13,11 @@ from pygls.lsp.server import LanguageServer
 from lm_lsp import __version__
 from lm_lsp.assist.assistant import Assistant
 from lm_lsp.server.buffer import Buffer
+from lm_lsp.server.progress import SlowWork
 from lm_lsp.server.protocol import Protocol
 from lm_lsp.settings import SECTION, Settings
+
+STATUS = "lm-lsp/status"
 
 
 class Session(LanguageServer):
@@ -28,6 +31,7 @@ class Session(LanguageServer):
         self.on_new_settings: list[Callable[[], None]] = []
         self.last_request = 0.0  # when the writer last waited for an answer
         self._loading: Future[Assistant] | None = None
+        self._announcing: asyncio.Task[None] | None = None
         self._told: set[str] = set()
 
     def buffer(self, document: types.TextDocumentIdentifier) -> Buffer:
@@ -39,10 +43,18 @@ class Session(LanguageServer):
         """Waits while the models load."""
         while not (loading := self._load()).done():
             await asyncio.shield(asyncio.wrap_future(loading))
-        assistant = loading.result()
+        return loading.result()
+
+    async def announce_models(self) -> None:
+        """Tell the editor what has been loaded, and what could not be."""
+        with SlowWork(self, "Loading language models"):
+            assistant = await self.assistant()
         if assistant.problem:
             self.tell(assistant.problem)
-        return assistant
+        if self.client_can("experimental.lmLspStatus"):
+            models = assistant.models
+            status = {"model": models.description, "device": models.device}
+            self.protocol.notify_plainly(STATUS, {**status, "problem": assistant.problem})
 
     async def at_position(self, document: types.TextDocumentIdentifier) -> tuple[Assistant, Buffer]:
         """For a request that the writer is waiting on, and whose position an edit would outdate."""
@@ -72,6 +84,8 @@ class Session(LanguageServer):
             self.base_settings = self.settings
         if (old.model, old.device) != (self.settings.model, self.settings.device):
             self._loading = None
+            if not initial:
+                self._announcing = asyncio.create_task(self.announce_models())
             for buffer in self.buffers.values():
                 buffer.draft.forget()
         self._load()
@@ -91,7 +105,7 @@ class Session(LanguageServer):
         """One of the client's capabilities, by its dotted name."""
         value: Any = self.client_capabilities
         for name in path.split("."):
-            value = getattr(value, name, None)
+            value = value.get(name) if isinstance(value, Mapping) else getattr(value, name, None)
         return value
 
     def report_server_error(self, error: Exception, source: Any) -> None:

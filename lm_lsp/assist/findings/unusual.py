@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lm_lsp.arrays import Flags, Floats, largest
+from lm_lsp.arrays import Flags, Floats
 from lm_lsp.assist.findings.finding import THRESHOLDS, Finding
 from lm_lsp.assist.findings.reasons import listed
 from lm_lsp.assist.reading import LOWER, Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
-from lm_lsp.prose.tokens import is_word
 
 WINDOWS = range(3, 7)  # tokens
 THRESHOLD = 8.5  # nats by which a window's words are less probable here than anywhere
@@ -52,14 +51,10 @@ def unusual_findings(reading: Reading, english: Flags) -> Iterator[tuple[int, in
 
 
 def expectation(reading: Reading, start: int, end: int) -> str:
-    lstm = reading.models.lstm
-    assert lstm
     tokens = np.arange(start, end)
     worst = int(tokens[np.argmin((reading.fit - reading.log_frequency)[tokens])])
-    guesses = largest(lstm.fit_all(reading.at_token.guesses[worst : worst + 1])[0], 20)
-    words = [lstm.encoder.words[guess] for guess in guesses]
-    words = [word for word in words if is_word(word) and reading.entry_of(word).row >= 0]
-    expected = listed(words[:EXPECTED]) if words else "a name or a number"
+    words = [word for word, _ in reading.expected(worst, EXPECTED)]
+    expected = listed(words) if words else "a name or a number"
     return (
         "This wording is unusual: a word may be missing or out of order. "
         f"Where '{reading.written(worst)}' stands, {expected} would be expected."

@@ -1,0 +1,78 @@
+-- The subcommands of :LmLsp.
+local client = require("lm-lsp.client")
+local settings = require("lm-lsp.settings")
+
+local M = {}
+
+local CHOICES = { sensitivity = { "low", "normal", "high" }, device = { "cpu", "cuda", "mps", "auto" } }
+
+local function toggle(name)
+  if settings.switches[name] == nil then
+    local names = table.concat(vim.fn.sort(vim.tbl_keys(settings.switches)), ", ")
+    return vim.notify("lm-lsp: toggle one of " .. names, vim.log.levels.ERROR)
+  end
+  settings.update({ [name] = not settings.is_on(name) })
+  vim.notify(("lm-lsp: %s is %s"):format(name, settings.is_on(name) and "on" or "off"))
+end
+
+local function attached(action)
+  return function()
+    if not client.of(0) then
+      return vim.notify("lm-lsp: not running in this buffer. See :checkhealth lm-lsp")
+    end
+    action(client.of(0))
+  end
+end
+
+local subcommands = {
+  alternatives = attached(require("lm-lsp.alternatives").pick),
+  install = require("lm-lsp.install").run,
+  restart = client.restart,
+  stop = client.stop,
+  toggle = toggle,
+  surprise = function()
+    toggle("surpriseMap")
+  end,
+  status = attached(function()
+    vim.notify(require("lm-lsp").status())
+  end),
+  log = function()
+    vim.cmd.tabedit(vim.fn.fnameescape(vim.lsp.log.get_filename()))
+  end,
+  set = function(name, ...)
+    local value = table.concat({ ... }, " ")
+    if not name then
+      return vim.print(settings.all())
+    elseif value == "true" or value == "false" then
+      return settings.update({ [name] = value == "true" })
+    end
+    settings.update({ [name] = value == "" and vim.NIL or value })
+  end,
+}
+
+function M.run(arguments)
+  local subcommand = subcommands[arguments[1] or "status"]
+  if not subcommand then
+    return vim.notify("lm-lsp: no such command. See :help :LmLsp", vim.log.levels.ERROR)
+  end
+  subcommand(unpack(arguments, 2))
+end
+
+function M.complete(lead, line)
+  local words = vim.split(line:gsub("^.-Lm%a*%s+", ""), "%s+")
+  local switches, options = vim.tbl_keys(settings.switches), {}
+  if #words == 1 then
+    options = vim.tbl_keys(subcommands)
+  elseif #words == 2 and words[1] == "toggle" then
+    options = switches
+  elseif #words == 2 and words[1] == "set" then
+    options = vim.list_extend(switches, { "model", unpack(vim.tbl_keys(CHOICES)) })
+  elseif #words == 3 and words[1] == "set" then
+    options = CHOICES[words[2]] or (words[2] == "model" and vim.fn.getcompletion(lead, "dir")) or { "true", "false" }
+  end
+  return vim.fn.sort(vim.tbl_filter(function(option)
+    return vim.startswith(option, lead)
+  end, options))
+end
+
+return M
