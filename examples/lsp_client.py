@@ -11,7 +11,7 @@ from typing import Any
 
 Json = dict[str, Any]
 SERVER = [sys.executable, "-m", "lm_lsp", "serve"]
-TIMEOUT = 120  # seconds; only a hang comes near it
+TIMEOUT = 60  # seconds; only a hang comes near it
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
@@ -84,8 +84,8 @@ class Client:
         self.received.remove(found)
         return found
 
-    def open(self, text: str, language: str = "plaintext") -> "OpenText":
-        return OpenText(self, f"file:///document-{next(self._ids)}", text, language)
+    def open(self, text: str, language: str = "plaintext", uri: str = "") -> "OpenText":
+        return OpenText(self, uri or f"untitled:{next(self._ids)}", text, language)
 
     def close(self) -> int:
         assert self.process.stdin
@@ -137,8 +137,10 @@ class OpenText:
             self.edit(len(self.text), len(self.text), character)
 
     def apply(self, action: Json) -> None:
-        (edit,) = action["edit"]["changes"][self.uri]
-        self.edit(*self.span(edit["range"]), edit["newText"])
+        if "command" in action:
+            self.client.request("workspace/executeCommand", action["command"])
+        for edit in reversed(action["edit"]["changes"][self.uri] if "edit" in action else []):
+            self.edit(*self.span(edit["range"]), edit["newText"])
 
     def request(self, method: str, **params: Any) -> Any:
         return self.client.request(method, {"textDocument": {"uri": self.uri}, **params})

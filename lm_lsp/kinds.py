@@ -37,6 +37,9 @@ class Kind(IntEnum):
     PRONOUN_I = 30
     SPACING = 31
     UNUSUAL = 32
+    DIALECT = 33
+    INCONSISTENT = 34
+    FORBIDDEN = 35
 
     @property
     def code(self) -> str:
@@ -62,5 +65,8 @@ CODES: dict[str, tuple[Kind, ...]] = {
     "case": (Kind.CAPITAL, Kind.PRONOUN_I, Kind.LOWER_CASE, Kind.SENTENCE_CASE),
     "compound": (Kind.HYPHEN, Kind.SPLIT, Kind.JOIN),
     "unusual-wording": (Kind.UNUSUAL,),
+    "dialect": (Kind.DIALECT,),
+    "consistency": (Kind.INCONSISTENT,),
+    "forbidden-word": (Kind.FORBIDDEN,),
 }
 _CODE_OF = {kind: code for code, kinds in CODES.items() for kind in kinds}

@@ -1,11 +1,16 @@
 import os
 import shutil
+import tempfile
 
 import pytest
 from hypothesis import settings
 from lsp_client import Client
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# No test may read or change the real user's settings and dictionary.
+USER_FOLDERS = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
+_EMPTY = tempfile.TemporaryDirectory()
+os.environ.update(dict.fromkeys(USER_FOLDERS, _EMPTY.name))
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -45,6 +50,24 @@ def start_server():
     yield start
     for client in clients:
         client.close()
+
+
+@pytest.fixture
+def user(tmp_path, monkeypatch):
+    """The files of a new user."""
+    from lm_lsp.project.places import user_files
+
+    for name in USER_FOLDERS:
+        monkeypatch.setenv(name, str(tmp_path / "user"))
+    user_files().config.parent.mkdir(parents=True)
+    return user_files()
+
+
+@pytest.fixture
+def root(tmp_path, user):
+    """An empty repository."""
+    (tmp_path / "project" / ".git").mkdir(parents=True)
+    return tmp_path / "project"
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ FLAWED = "Café hours changed.\nWe didn’t recieve the notice.\n"
 REPORT = ":2:11: spelling: 'recieve' looks like a misspelling of 'receive'."
 
 
-def run(*arguments, stdin=b""):
+def run(*arguments, stdin=b"", cwd=None):
     command = [sys.executable, "-m", "lm_lsp", *map(str, arguments)]
-    done = subprocess.run(command, input=stdin, capture_output=True)
+    done = subprocess.run(command, input=stdin, capture_output=True, cwd=cwd)
     assert b"Traceback" not in done.stderr
     return done.returncode, done.stdout.decode(), done.stderr.decode()
 
@@ -24,7 +24,7 @@ def test_files_as_people_save_them(tmp_path):
     for encoding in encodings:
         (tmp_path / f"{encoding}.txt").write_bytes(FLAWED.replace("\n", "\r\n").encode(encoding))
     (tmp_path / "picture.png").write_bytes(b"\0teh")
-    status, output, errors = run("check", tmp_path)
+    status, output, errors = run("check", "--format", "compact", tmp_path)
     assert (status, errors) == (1, "")
     assert [REPORT in line for line in output.splitlines()] == [True] * len(encodings)
 
@@ -38,7 +38,7 @@ def test_an_unreadable_path_is_named_and_the_rest_is_checked(tmp_path):
     assert output.startswith(f"<stdin>{REPORT}")
     absent, binary = errors.splitlines()
     assert "absent.md: No such file" in absent
-    assert "binary.txt: it is not text" in binary
+    assert "binary.txt: skipped, as it is not text" in binary
 
 
 def test_markdown_is_known_by_name_or_by_option(tmp_path):

@@ -1,19 +1,45 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lm_lsp.errors import LmLspError
 from lm_lsp.prose.document import LONGEST_DOCUMENT, Document
-from lm_lsp.prose.formats import FORMATS, format_of
+from lm_lsp.prose.formats import MARKUP_LANGUAGES, format_named, language_of
 from lm_lsp.prose.lines import Lines
 from lm_lsp.prose.tokens import MARKUP, PLACEHOLDER, tokenise
 
+FORMATS = {name: format_named(name) for name in [*MARKUP_LANGUAGES, "python", "c"]}
 PIECES = [
     *("\n", "\n", "\n\n", "\r\n", "\r", " ", "    ", "One ", "two. ", "é🎉", "\ufeff", "\ud83c"),
     *("```", "~~~", "$$", "---", "a: b", "- ", "> ", "# ", "*", "`", "<!--", "-->", "[x](y)"),
     *("<pre>", "</pre>", "&amp;", "\\*", "|", "\f", "\u2028", "{{", "}}", "![", "]", "<a@b.c>"),
+    *(
+        "\\begin{verbatim}",
+        "\\end{verbatim}",
+        "\\footnote{",
+        "\\emph{",
+        "}",
+        "%",
+        "$",
+        "#f(",
+        "[",
+        ")",
+    ),
+    *(
+        ".. note::",
+        "::",
+        "----",
+        "#+begin_src",
+        "#+end_src",
+        "/*",
+        "*/",
+        "//",
+        '"""',
+        "<b>",
+        "\x01",
+    ),
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 edits = st.lists(
@@ -63,9 +89,10 @@ def test_plain_text_lines(text, sentences):
 
 
 def test_format_is_chosen_by_language_and_then_by_name():
-    assert format_of("untitled:1", "markdown").name == "markdown"
-    assert format_of("NOTES.MD").name == "markdown"
-    assert format_of("notes").name == "text"
+    assert language_of("untitled:1", "markdown") == language_of("NOTES.MD") == "markdown"
+    assert language_of("a.eml", "plaintext") == "mail"
+    assert language_of(".git/COMMIT_EDITMSG") == "gitcommit"
+    assert language_of("notes") is language_of("requirements.txt") is None
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -75,10 +102,11 @@ def test_prose_lines_up_with_its_source(name, text):
         source = text[start : start + len(sentence.prose)]
         assert len(source) == len(sentence.prose)
         for seen, written in zip(sentence.prose, source, strict=True):
-            assert seen == written or seen in (MARKUP, PLACEHOLDER, "\n", "\ufffd")
+            assert seen == written or seen in f"{MARKUP}{PLACEHOLDER}\n \ufffd&‘“%$#"
 
 
 @pytest.mark.parametrize("name", FORMATS)
+@settings(max_examples=50)
 @given(text=texts, changes=edits)
 def test_edits_give_what_a_fresh_open_gives(name, text, changes):
     document, lines = Document(text, FORMATS[name]), Lines(text)

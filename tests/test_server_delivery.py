@@ -6,7 +6,7 @@ from conftest import PULL
 from lm_lsp.assist.findings.finding import Finding
 from lm_lsp.assist.typing_hold import still_being_typed
 from lm_lsp.prose.document import Document
-from lm_lsp.prose.plain import PLAIN
+from lm_lsp.prose.formats import format_named
 from lm_lsp.settings import Settings
 
 PUBLISH = "textDocument/publishDiagnostics"
@@ -80,7 +80,7 @@ def test_what_is_held_back(marked, code, held):
     text = marked.replace("[", "").replace("]", "")
     bare = marked.replace("|", "")
     finding = Finding(bare.index("["), bare.index("]") - 1, code, "", (), 1)
-    document = Document(text.replace("|", ""), PLAIN)
+    document = Document(text.replace("|", ""), format_named("text"))
     assert still_being_typed(document, text.index("|"))(finding) == held
 
 
@@ -100,19 +100,20 @@ def test_settings_from_initialization_and_live_changes(start_server):
 def test_settings_are_fetched_from_a_client_that_waits_to_be_asked(start_server):
     capabilities = {**PULL, "workspace": {**PULL["workspace"], "configuration": True}}
     client = start_server(capabilities, configuration={"diagnostics": False})
+    document = client.open(FLAWED)
     client.wait_for("workspace/diagnostic/refresh")
-    assert client.open(FLAWED).diagnostics() == []
+    assert document.diagnostics() == []
     client.configuration = {}
     client.notify("workspace/didChangeConfiguration", {"settings": None})
     client.wait_for("workspace/diagnostic/refresh")
-    assert client.open(FLAWED).diagnostics()
+    assert document.diagnostics()
 
 
 def test_bad_settings_are_named_and_the_rest_applies():
     settings, faults = Settings().updated({"ghost-text": False, "devise": "cpu", "sensitivity": 3})
     assert settings == Settings(ghost_text=False)
     assert faults == [
-        "'devise' is not a setting ('device' is)",
+        "'devise' is not a setting (did you mean 'device'?)",
         "'sensitivity' must be one of 'low', 'normal', 'high', not 3",
     ]
     with pytest.raises(ValueError, match="'device' must be one of"):

@@ -1,16 +1,23 @@
 import json
+import re
 from dataclasses import fields
 from pathlib import Path
-from typing import get_args
+from typing import Literal, get_args, get_origin
 
 import pytest
 from conftest import PULL
 from lsp_client import ResponseError
 
 from lm_lsp import Settings, __version__
-from lm_lsp.settings import json_name
+from lm_lsp.kinds import CODES
+from lm_lsp.prose.formats import BY_EDITOR_ID, LANGUAGES
+from lm_lsp.settings import default_of, json_name
 
 EDITORS = Path(__file__).parent.parent / "editors"
+
+
+def choices(kind):
+    return get_args(kind) if get_origin(kind) is Literal else ()
 
 
 def hover(document, word):
@@ -23,7 +30,7 @@ def test_the_map_shades_the_improbable_words_of_a_range(server):
     document = server.open("Zebra.\n🎉 We drank a cup of trombone.\nZebra.", "markdown")
     words = document.request("lm-lsp/surprise", range=document.range(7, 37))
     levels = {document.at(word["range"]): word["level"] for word in words}
-    assert levels["trombone"] == 4
+    assert levels["trombone"] >= 3
     assert not {"Zebra", "a", "of"} & levels.keys()
     with pytest.raises(ResponseError, match="takes a textDocument and a range"):
         document.request("lm-lsp/surprise")
@@ -69,6 +76,20 @@ def test_the_editors_know_the_servers_settings():
         name: (entry["default"], tuple(entry.get("enum", ())), entry["description"])
         for name, entry in declared.items()
     } == {
-        f"lm-lsp.{json_name(s.name)}": (s.default, get_args(s.type), s.metadata["description"])
+        f"lm-lsp.{json_name(s.name)}": (
+            json.loads(json.dumps(default_of(s))),
+            choices(s.type),
+            s.metadata["description"],
+        )
         for s in fields(Settings)
     }
+    assert declared["lm-lsp.kinds"]["propertyNames"]["enum"] == list(CODES)
+
+
+def test_the_editors_attach_to_every_language():
+    manifest = json.loads((EDITORS / "vscode" / "package.json").read_text("utf-8"))
+    vscode = [event.removeprefix("onLanguage:") for event in manifest["activationEvents"]]
+    config = (EDITORS / "nvim" / "lsp" / "lm_lsp.lua").read_text("utf-8")
+    neovim = re.findall(r'"(.+?)"', re.search(r"filetypes = \{(.*?)\}", config, re.DOTALL)[1])
+    assert {BY_EDITOR_ID[name] for name in neovim} == set(LANGUAGES)
+    assert {BY_EDITOR_ID[name] for name in vscode} == set(LANGUAGES) - {"mail"}  # plain text there

@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lm_lsp.arrays import Floats, log_softmax
+from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.findings.edits import replacing
-from lm_lsp.assist.models import Models
 from lm_lsp.assist.reading import LOWER, Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.articles import article_for
 from lm_lsp.lexicon.lexicon import Standing
 from lm_lsp.lexicon.small_words import SMALL_WORDS
-from lm_lsp.prose.document import Document, Sentence
+from lm_lsp.prose.document import Sentence
 from lm_lsp.prose.style import match_apostrophes, match_case
 from lm_lsp.prose.tokens import is_word, tokenise
 
@@ -47,7 +47,8 @@ class _Candidate(NamedTuple):
     definition: str = ""
 
 
-def alternatives(models: Models, document: Document, offset: int) -> list[Alternative]:
+def alternatives(draft: Draft, offset: int) -> list[Alternative]:
+    models, document = draft.models, draft.document
     placed = list(document.sentences_between(offset, offset))
     if not placed or not models.lexicon:
         return []
@@ -72,7 +73,8 @@ def alternatives(models: Models, document: Document, offset: int) -> list[Altern
         forms[place].lower(): _Candidate(forms[place].lower(), "guess")
     }
     for candidate in _candidates(reading, tokens.tolist()):
-        by_word.setdefault(candidate.word, candidate)
+        if word := draft.as_the_writer_would(candidate.word):
+            by_word.setdefault(word, candidate._replace(word=word))
     candidates = list(by_word.values())
     cased = [replacing(reading, place + 1, (c.word,), Kind.SYNONYM).new[0] for c in candidates]
     cased[0] = forms[place]

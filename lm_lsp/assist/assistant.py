@@ -8,7 +8,9 @@ from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.findings.checker import check_sentences
 from lm_lsp.assist.findings.finding import Finding
 from lm_lsp.assist.models import Models
+from lm_lsp.assist.preferences import Preferences
 from lm_lsp.assist.ranking import Ranked, rank
+from lm_lsp.assist.report import report
 from lm_lsp.assist.surprise import Surprise, surprises
 from lm_lsp.errors import LmLspError, ModelError
 from lm_lsp.prose.document import Document, Sentence
@@ -21,21 +23,43 @@ REMEMBERED_SURPRISES = 2000  # sentences
 
 
 class Assistant:
-    """Loads the models once. Every method takes a string, or a draft that keeps its caches.
+    """Loads the models once. A method takes a string, or a draft that keeps its caches.
 
     `problem` is None, or a message about a model or device that could not be used.
     """
 
-    def __init__(self, settings: Settings | None = None) -> None:
-        self.settings = settings or Settings()
+    def __init__(self, settings: Settings | Preferences | None = None) -> None:
+        if not isinstance(settings, Preferences):
+            settings = Preferences.of(settings or Settings())
+        self._preferences, self.settings = settings, settings.settings
         self.models = Models(self.settings.model, self.settings.device)
         self.problem = self.models.problem
 
+    def draft(
+        self,
+        text: str | Draft,
+        format: str = "text",
+        preferences: Preferences | None = None,
+        name: str = "",
+    ) -> Draft:
+        if isinstance(text, Draft):
+            return text
+        preferences = preferences or self._preferences
+        document = Document(text, format_named(format, preferences.settings.latex))
+        return Draft(document, self.models, preferences, name)
+
+    def _place(self, text: str | Draft, offset: int | None, format: str) -> tuple[Draft, int]:
+        draft = self.draft(text, format)
+        length = len(draft.document.text)
+        if offset is not None and not 0 <= offset <= length:
+            raise LmLspError(f"offset {offset} is outside the text, which has {length} characters")
+        return draft, length if offset is None else offset
+
     def check(self, text: str | Draft, format: str = "text") -> list[Finding]:
-        draft = _draft(text, format)
-        for batch in batches(draft.unchecked(), BATCH_CHARACTERS):
+        draft = self.draft(text, format)
+        for batch in batches(draft.unchecked()):
             draft.record(batch, check_sentences(self.models, batch))
-        return draft.findings(self.settings.sensitivity)
+        return report(draft)
 
     def complete(
         self,
@@ -45,13 +69,13 @@ class Assistant:
         count: int = MENU_WORDS,
     ) -> list[Suggestion]:
         """Ways to finish the word at `offset` (by default the end), or the next word there."""
-        return Completer(self.models, *_place(text, offset, format)).words(count)
+        return Completer(*self._place(text, offset, format)).words(count)
 
     def ghost_text(
         self, text: str | Draft, offset: int | None = None, format: str = "text"
     ) -> Suggestion | None:
         """One or more words at `offset`, only if the models are confident."""
-        return Completer(self.models, *_place(text, offset, format)).ghost_text()
+        return Completer(*self._place(text, offset, format)).ghost_text()
 
     def predict(self, text: str, count: int = MENU_WORDS) -> list[Suggestion]:
         """The likeliest words to follow a text."""
@@ -63,19 +87,18 @@ class Assistant:
         self, text: str | Draft, offset: int, format: str = "text"
     ) -> list[Alternative]:
         """Replacements for the word at `offset`, the best fit first."""
-        draft, offset = _place(text, offset, format)
-        return alternatives(self.models, draft.document, offset)
+        return alternatives(*self._place(text, offset, format))
 
     def surprises(
         self, text: str | Draft, start: int = 0, end: int | None = None, format: str = "text"
     ) -> list[Surprise]:
         """How improbable each word that overlaps a span is."""
-        draft, end = _place(text, end, format)
+        draft = self.draft(text, format)
+        end = len(draft.document.text) if end is None else end
         placed = list(draft.document.sentences_between(start, end))
         if len(draft.surprises) > REMEMBERED_SURPRISES:
             draft.surprises.clear()
-        new = dict.fromkeys(sentence for _, sentence in placed if sentence not in draft.surprises)
-        for batch in batches(new, BATCH_CHARACTERS):
+        for batch in batches(dict.fromkeys(s for _, s in placed if s not in draft.surprises)):
             draft.surprises.update(zip(batch, surprises(self.models, batch), strict=True))
         return [
             Surprise(base + first, base + last, probability, level)
@@ -93,7 +116,9 @@ class Assistant:
         return rank(self.models, self.models.language_model, sentences)
 
 
-def batches(sentences: Iterable[Sentence], characters: int) -> Iterator[list[Sentence]]:
+def batches(
+    sentences: Iterable[Sentence], characters: int = BATCH_CHARACTERS
+) -> Iterator[list[Sentence]]:
     batch, size = [], 0
     for sentence in sentences:
         batch.append(sentence)
@@ -102,15 +127,3 @@ def batches(sentences: Iterable[Sentence], characters: int) -> Iterator[list[Sen
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def _draft(text: str | Draft, format: str) -> Draft:
-    return text if isinstance(text, Draft) else Draft(Document(text, format_named(format)))
-
-
-def _place(text: str | Draft, offset: int | None, format: str) -> tuple[Draft, int]:
-    draft = _draft(text, format)
-    length = len(draft.document.text)
-    if offset is not None and not 0 <= offset <= length:
-        raise LmLspError(f"offset {offset} is outside the text, which has {length} characters")
-    return draft, length if offset is None else offset

@@ -9,7 +9,6 @@ import numpy as np
 from lm_lsp.arrays import Floats, largest
 from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.history import History
-from lm_lsp.assist.models import Models
 from lm_lsp.lexicon.lexicon import Entry, Standing
 from lm_lsp.lm.cache import adapt
 from lm_lsp.prose.cursor import Cursor, cursor_at
@@ -20,6 +19,7 @@ CONSIDERED = 16  # beyond the number asked for, since some are refused or merged
 CAPITAL_NOT_TYPED = 0.03  # how often a word with a capital is begun without
 CAPITAL_ADDED = 0.05  # and a lower-case word with one, as in a title
 PER_UNKNOWN_LETTER = 0.1  # the share of unknown words that each typed letter leaves possible
+LISTED_WORD_SHARE = 0.02  # of the unknown words' probability, for each word of a dictionary
 GHOST_CONFIDENCE = 0.6  # that the first word is right
 GHOST_RUN_CONFIDENCE = 0.55  # that each further word is
 GHOST_WORDS = 6
@@ -35,9 +35,9 @@ class Suggestion(NamedTuple):
 
 
 class Completer:
-    def __init__(self, models: Models, draft: Draft, offset: int) -> None:
-        self.models, self.document, self.offset = models, draft.document, offset
-        self.model = models.language_model
+    def __init__(self, draft: Draft, offset: int) -> None:
+        self.draft, self.models, self.document = draft, draft.models, draft.document
+        self.offset, self.model = offset, draft.models.language_model
         self.cursor = self.model and cursor_at(draft.document, offset)
         if self.model:
             draft.history = self.history = draft.history or History(
@@ -52,8 +52,8 @@ class Completer:
         if len(ranked) < count and len(prefix) > 2 and self.models.lexicon:
             lexicon, offered = self.models.lexicon, {prefix, *(word for word, _ in ranked)}
             rare = map(lexicon.entry, lexicon.starting_with(prefix.lower())[: 2 * count])
-            cased = (_as_typed(entry.casings[0], prefix, entry) for entry in rare)
-            ranked += [(word, 0.0) for word in cased if word not in offered]
+            cased = dict.fromkeys(self._offered(entry.casings[0], entry, prefix) for entry in rare)
+            ranked += [(word, 0.0) for word in cased if word and word not in offered]
         return [self._suggestion(self.cursor, *pair) for pair in ranked[:count]]
 
     def ghost_text(self) -> Suggestion | None:
@@ -114,6 +114,9 @@ class Completer:
                 found[word] = float(own[number])
                 total += found[word]
         if prefix:
+            for word in self.draft.preferences.words.starting_with(prefix, count):
+                listed = float(probs[vocabulary.unknown]) * LISTED_WORD_SHARE
+                found[word], total = found.get(word, 0) + listed, total + listed
             total += float(probs[vocabulary.unknown]) * PER_UNKNOWN_LETTER ** len(prefix)
 
         merged: defaultdict[str, float] = defaultdict(float)
@@ -123,17 +126,26 @@ class Completer:
             chance = probability * _case_chance(word, prefix, cursor.context)
             total -= probability - chance
             entry = lexicon.entry(word.lower()) if lexicon else Entry(Standing.STANDARD)
-            if self._may_offer(word, entry):
-                merged[_as_typed(word, prefix, entry)] += chance
+            if own_form := self._offered(word, entry, prefix):
+                merged[own_form] += chance
         ranked = sorted(merged.items(), key=lambda pair: -pair[1])
         return [(word, min(chance / max(total, 1e-30), 1)) for word, chance in ranked if chance]
 
-    def _may_offer(self, word: str, entry: Entry) -> bool:
-        """Not a mark, an insult or a misspelling, though the corpus or the document has it."""
-        if not is_word(word) or entry.offensive:
-            return False
+    def _offered(self, word: str, entry: Entry, prefix: str) -> str | None:
+        """None for a mark, an insult or a misspelling, though the corpus or the document has it."""
         speller = self.models.speller
-        return not (speller and word.islower() and speller.is_near_miss(word))
+        slip = (
+            entry.standing > Standing.JARGON
+            and speller
+            and word.islower()
+            and speller.is_near_miss(word)
+        )
+        if not is_word(word) or (
+            (slip or entry.offensive) and not self.draft.preferences.words.accepts(word)
+        ):
+            return None
+        own = self.draft.as_the_writer_would(_as_typed(word, prefix, entry))
+        return own if own and own.lower().startswith(prefix.lower()) else None
 
 
 def _case_chance(word: str, prefix: str, context: Sequence[str]) -> float:

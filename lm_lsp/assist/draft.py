@@ -1,39 +1,41 @@
 """An open document, with all that has been worked out about it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
-from lm_lsp.assist.findings.finding import THRESHOLDS, Finding, Verdict
+from lm_lsp.assist.findings.finding import Finding
 from lm_lsp.assist.history import History
+from lm_lsp.assist.models import Models
+from lm_lsp.assist.preferences import Preferences
 from lm_lsp.assist.surprise import Surprise
+from lm_lsp.assist.usage import Usage
 from lm_lsp.prose.document import Document, Section, Sentence
-from lm_lsp.prose.style import match_apostrophes
-from lm_lsp.settings import Sensitivity
+from lm_lsp.prose.style import match_case
 
-JARGON_USES = 2  # an unknown word that is used this often is taken to be meant
 SPARE_VERDICTS = 500  # kept for sentences that an undo may bring back
 
 
-class _Summary(NamedTuple):
-    """A checked section's findings, each with the word whose repeated use would excuse it."""
-
-    findings: list[tuple[Finding, str | None]]
-    strangers: list[str]
-
-
 class Draft:
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.forget()
+    """Its caches hold what the models said, so they outlive a change of preferences."""
 
-    def forget(self) -> None:
-        """Drop what the models said, when they are replaced."""
+    def __init__(
+        self, document: Document, models: Models, preferences: Preferences, name: str = ""
+    ) -> None:
+        self.document, self.models, self.preferences = document, models, preferences
+        self.name = name  # tells its dismissed findings from another file's
+        self.usage = Usage(document, models.lexicon)
         self.history: History | None = None
         self.surprises: dict[Sentence, list[Surprise]] = {}  # of the sentences last asked about
-        self._verdicts: dict[Sentence, Verdict] = {}
-        self._summaries: dict[Section, _Summary] = {}
+        self._verdicts: dict[Sentence, Sequence[Finding]] = {}
+        self._checked: dict[Section, list[Finding]] = {}
         self._prune_at = SPARE_VERDICTS
+
+    def as_the_writer_would(self, word: str) -> str | None:
+        """A suggestion in the document's dialect; None if the writer has forbidden it."""
+        lexicon, lower = self.models.lexicon, word.lower()
+        if lexicon and lexicon.entry(lower).dialects:
+            spelling = self.usage.spelling(self.preferences.settings.dialect)
+            word = match_case(lexicon.respelled(lower, spelling), word)
+        return None if word.lower() in self.preferences.words.forbidden else word
 
     def unchecked(self, near: int = 0) -> Iterator[Sentence]:
         """The sentences with no verdict yet, those nearest an offset first."""
@@ -41,60 +43,45 @@ class Draft:
         waiting = [
             (abs(index - centre), section)
             for index, section in enumerate(self.document.sections)
-            if section not in self._summaries
+            if section not in self._checked
         ]
         given: set[Sentence] = set()
         for _, section in sorted(waiting, key=lambda pair: pair[0]):
+            self.usage.add(section)  # now, so that a long check's report has little left to do
             for _, sentence in section.sentences:
                 if sentence not in self._verdicts and sentence not in given:
                     given.add(sentence)
                     yield sentence
 
-    def record(self, sentences: Sequence[Sentence], verdicts: Iterable[Verdict]) -> None:
+    def record(self, sentences: Sequence[Sentence], verdicts: Iterable[Sequence[Finding]]) -> None:
         self._verdicts.update(zip(sentences, verdicts, strict=True))
 
-    def findings(self, sensitivity: Sensitivity) -> list[Finding]:
-        """In the order of the text. Sentences that are still unchecked add none."""
-        document, threshold = self.document, THRESHOLDS[sensitivity]
-        known = self._summaries
-        summaries = [
-            known.get(section) or self._summarise(section) for section in document.sections
-        ]
-        uses = Counter(word for summary in summaries for word in summary.strangers)
-        findings = [
-            finding._replace(
-                start=base + finding.start,
-                end=base + finding.end,
-                fixes=tuple(
-                    match_apostrophes(fix, document.text, base + finding.start)
-                    for fix in finding.fixes
-                ),
-            )
-            for base, summary in zip(document.starts, summaries, strict=True)
-            for finding, excuse in summary.findings
-            if finding.confidence >= threshold and not (excuse and uses[excuse] >= JARGON_USES)
-        ]
-        if max(len(self._verdicts), len(self._summaries)) > self._prune_at:
+    def checked(self) -> Iterator[tuple[int, list[Finding]]]:
+        """Each section's start, and what has been found in it at the highest sensitivity."""
+        if max(len(self._verdicts), len(self._checked)) > self._prune_at:
             self._prune()
-        return findings
+        for base, section in zip(self.document.starts, self.document.sections, strict=True):
+            found = self._checked.get(section)
+            yield base, self._gather(section) if found is None else found
 
-    def _summarise(self, section: Section) -> _Summary:
-        summary, complete = _Summary([], []), True
-        for at, sentence in section.sentences:
-            if (verdict := self._verdicts.get(sentence)) is None:
-                complete = False
-                continue
-            summary.strangers.extend(verdict.strangers)
-            for finding in verdict.findings:
-                moved = finding._replace(start=at + finding.start, end=at + finding.end)
-                summary.findings.append((moved, dict(verdict.excuses).get(finding.start)))
-        if complete:
-            self._summaries[section] = summary
-        return summary
+    def _gather(self, section: Section) -> list[Finding]:
+        found = [
+            finding.moved(at)
+            for at, sentence in section.sentences
+            for finding in self._verdicts.get(sentence, ())
+            # A fix would rewrite whatever the prose shows in another form, such as LaTeX's "~".
+            if not finding.fixes
+            or section.text.startswith(
+                sentence.prose[finding.start : finding.end], at + finding.start
+            )
+        ]
+        if all(sentence in self._verdicts for _, sentence in section.sentences):
+            self._checked[section] = found
+        return found
 
     def _prune(self) -> None:
         sections = self.document.sections
         live = {sentence for section in sections for _, sentence in section.sentences}
         self._verdicts = {s: verdict for s, verdict in self._verdicts.items() if s in live}
-        self._summaries = {s: self._summaries[s] for s in sections if s in self._summaries}
+        self._checked = {s: self._checked[s] for s in sections if s in self._checked}
         self._prune_at = max(len(live), len(sections)) * 5 // 4 + SPARE_VERDICTS

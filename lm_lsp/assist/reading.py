@@ -12,6 +12,7 @@ from lm_lsp.lexicon.lexicon import Entry
 from lm_lsp.lm.encoding import RESERVED, shape
 from lm_lsp.lm.lstm import Slots
 from lm_lsp.lm.vocabulary import END
+from lm_lsp.prose.blocks import Register
 from lm_lsp.prose.document import Sentence
 from lm_lsp.prose.tokens import PLACEHOLDER, is_word, tokenise
 
@@ -43,6 +44,7 @@ class Reading:
         self.starts = offsets(lengths)
         self.owner, self.positions = expand(self.starts[:-1], self.starts[1:])
         self.finished = np.array(finished)[self.owner]
+        self.register = np.array([sentence.register for sentence in sentences])[self.owner]
         self.to_end = self.starts[self.owner + 1] - 1 - self.positions
         self.inside = (self.to_end > 0) & (self.positions > self.starts[self.owner])
 
@@ -85,6 +87,12 @@ class Reading:
         """Where whole sentences are in capitals, so that capitals mark no abbreviation."""
         capitals = self.sentence_mean(self.shape == UPPER, self.word)
         return (capitals > 0.7) & (np.diff(self.starts)[self.owner] > 6)
+
+    @cached_property
+    def clipped(self) -> Flags:
+        """Where small words may be left out on purpose, as in a heading or a comment."""
+        fragment = (self.register == Register.FRAGMENT) & ~self.finished
+        return fragment | (self.register == Register.TERSE)
 
     def article_before(self, token: int) -> str | None:
         """Whether "a" or "an" goes before a token, if that is certain."""

@@ -1,9 +1,12 @@
 """What the commands share: settings as options, and safe output."""
 
 import argparse
+import os
 import re
 import sys
 from dataclasses import fields
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from lm_lsp.settings import Settings
@@ -24,6 +27,10 @@ def complain(message: str) -> None:
     print(f"lm-lsp: {printable(message)}", file=sys.stderr)
 
 
+def _as_chosen(choices: tuple[str, ...], text: str) -> str:
+    return next((choice for choice in choices if choice.lower() == text.lower()), text)
+
+
 def add_settings(parser: argparse.ArgumentParser, *names: str) -> None:
     for setting in fields(Settings):
         if setting.name in ("device", "model", *names):
@@ -31,20 +38,28 @@ def add_settings(parser: argparse.ArgumentParser, *names: str) -> None:
             parser.add_argument(
                 f"--{setting.name}",
                 choices=choices,
+                type=partial(_as_chosen, choices or ()),
                 metavar=None if choices else "FOLDER",
                 help=setting.metadata["description"],
             )
 
 
-def settings_from(options: argparse.Namespace) -> Settings:
+def given_settings(options: argparse.Namespace) -> dict[str, object]:
     given = {setting.name: getattr(options, setting.name, None) for setting in fields(Settings)}
-    return Settings().updated(given)[0]
+    if given["model"]:
+        given["model"] = os.path.abspath(os.path.expanduser(str(given["model"])))
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def assistant_from(options: argparse.Namespace) -> "Assistant":
+    """With the settings of the current folder."""
     from lm_lsp.assist.assistant import Assistant
+    from lm_lsp.project.project import Project
 
-    assistant = Assistant(settings_from(options))
+    project = Project(Path.cwd(), command=given_settings(options))
+    for problem in project.problems:
+        complain(problem)
+    assistant = Assistant(project.preferences)
     if assistant.problem:
         complain(assistant.problem)
     return assistant

@@ -12,6 +12,8 @@ from lm_lsp.storage import ModelFolder
 
 UNSEEN = -19.0  # the log-frequency of a word that the corpus lacks
 COMMON_WORDS = 30_000  # a real word is only ever corrected to one of this many
+SPELLINGS = ("american", "british", "british_z", "canadian", "australian")  # as SCOWL names them
+DIALECTS = {"any": 0b11111, "US": 0b1, "GB": 0b110, "CA": 0b1000, "AU": 0b10000}
 
 
 class Standing(IntEnum):
@@ -26,10 +28,13 @@ class Entry(NamedTuple):
     standing: int = Standing.UNKNOWN
     log_frequency: float = UNSEEN
     casings: tuple[str, ...] = ()  # the accepted ones, the commonest first
-    regional: bool = False  # some dialect spells it another way
+    dialects: int = 0  # a bit for each of SPELLINGS that has it; 0 if all of them do
     offensive: bool = False
     onset: int = 0  # 1: starts with a vowel sound, 2: with a consonant, 3: with either
     row: int = -1  # among the words that may be suggested
+
+    def is_right_in(self, spellings: int) -> bool:
+        return not self.dialects or bool(self.dialects & spellings)
 
 
 class Confusions(NamedTuple):
@@ -49,9 +54,16 @@ class Synonym(NamedTuple):
 class Lexicon:
     def __init__(self, path: Path) -> None:
         folder = ModelFolder(path, "lexicon")
-        self._entries, self._forms, self._analyses, self._synonyms, self._glosses = (
+        (
+            self._entries,
+            self._forms,
+            self._analyses,
+            self._synonyms,
+            self._glosses,
+            self._respellings,
+        ) = (
             Table(path / f"{name}.trie")
-            for name in ("entries", "forms", "analyses", "synonyms", "glosses")
+            for name in ("entries", "forms", "analyses", "synonyms", "glosses", "respellings")
         )
         self.words = folder.lines("suggestions")  # lower-case, the commonest first
         self.log_frequencies = folder.array("log_frequencies")
@@ -73,17 +85,24 @@ class Lexicon:
                 row=-1,
             )
         row, tenths, digits, casings = rows[0]
-        standing, regional, offensive, onset = map(int, digits)
+        standing, dialects, offensive, onset = (int(digit, 32) for digit in digits)
         accepted = (word.capitalize() if form == "^" else form for form in casings.split())
         return Entry(
             standing,
             -int(tenths) / 10,
             tuple(word if form == "=" else form for form in accepted),
-            bool(regional),
+            dialects,
             bool(offensive),
             onset,
             int(row),
         )
+
+    def respelled(self, word: str, spellings: int) -> str:
+        """A word as one of some spellings has it, or else as it is."""
+        if spellings and not self.entry(word).is_right_in(spellings):
+            for forms in self._respellings.select(word):
+                return next((f for bit, f in enumerate(forms) if f and spellings >> bit & 1), word)
+        return word
 
     def starting_with(self, prefix: str) -> list[str]:
         """The suggestible words, the commonest first."""

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from lm_lsp.prose.blocks import Block
 from lm_lsp.prose.document import Document
 from lm_lsp.prose.sentences import LONGEST_SENTENCE, sentence_spans
 from lm_lsp.prose.tokens import MARKUP, is_word, tokenise
@@ -27,9 +28,13 @@ def cursor_at(document: Document, offset: int) -> Cursor | None:
         text, base = document.sections[index].text, document.starts[index]
     at = offset - base
     probe = "x" if text[at - 1 : at].isalpha() else "X"
-    for block in document.format.blocks(text[:at] + probe + text[at:]):
+    for block in document.format.extract(text[:at] + probe + text[at:]):
         end = at - block.start + 1
-        if 0 < end <= len(block.prose) and block.prose[end - 1] == probe:
+        if (
+            isinstance(block, Block)
+            and 0 < end <= len(block.prose)
+            and block.prose[end - 1] == probe
+        ):
             return _cursor(block.prose[max(end - LONGEST_SENTENCE, 0) : end], offset)
     return None
 

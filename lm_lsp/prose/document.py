@@ -3,12 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from lm_lsp.errors import LmLspError
-from lm_lsp.prose.blocks import Block, Format
-from lm_lsp.prose.sentences import sentence_spans
+from lm_lsp.prose.blocks import Block, Directive, Format, Register
+from lm_lsp.prose.sentences import LONGEST_SENTENCE, sentence_spans
 
+LONGEST_DISPLAY = 3000  # characters
 LONGEST_DOCUMENT = 20_000_000  # characters
 
 
@@ -16,7 +18,7 @@ class Sentence(NamedTuple):
     """Findings depend on these fields alone, so this is also the key of their cache."""
 
     prose: str
-    fragment: bool = False  # its capital and full stop are optional
+    register: Register = Register.PROSE
 
 
 class Placed(NamedTuple):
@@ -36,22 +38,37 @@ class Section:
         self.format = text_format
 
     @cached_property
-    def blocks(self) -> list[Block]:
-        return list(self.format.blocks(self.text))
+    def _extracted(self) -> tuple[list[Placed], list[Directive]]:
+        sentences: list[Placed] = []
+        directives = []
+        for found in self.format.extract(self.text):
+            if isinstance(found, Directive):
+                directives.append(found)
+            else:
+                sentences += _sentences(found)
+        return sorted(sentences), sorted(directives)
 
-    @cached_property
+    @property
     def sentences(self) -> list[Placed]:
-        return [
-            Placed(block.start + start, Sentence(block.prose[start:end], block.fragment and not n))
-            for block in self.blocks
-            for n, (start, end) in enumerate(sentence_spans(block.prose))
-        ]
+        """By their starts. A footnote's lie inside the sentence that holds it."""
+        return self._extracted[0]
+
+    @property
+    def directives(self) -> list[Directive]:
+        return self._extracted[1]
 
     def sentences_between(self, start: int, end: int) -> list[Placed]:
         """Those that overlap or touch a span."""
-        first = bisect_left(self.sentences, start, key=lambda placed: placed.end)
-        last = bisect_right(self.sentences, end, key=lambda placed: placed.start)
-        return self.sentences[first:last]
+        first = bisect_left(self.sentences, start - LONGEST_SENTENCE, key=attrgetter("start"))
+        last = bisect_right(self.sentences, end, key=attrgetter("start"))
+        return [placed for placed in self.sentences[first:last] if placed.end >= start]
+
+
+def _sentences(block: Block) -> Iterator[Placed]:
+    register = block.register
+    for start, end in sentence_spans(block.prose):
+        yield Placed(block.start + start, Sentence(block.prose[start:end], register))
+        register = Register.PROSE if register == Register.FRAGMENT else register
 
 
 class Document:
@@ -83,6 +100,16 @@ class Document:
         texts = (text[a:b] for a, b in zip(starts, [*starts[1:], at], strict=False))
         self.sections[first:last] = [unchanged.get(t) or Section(t, self.format) for t in texts]
         self.starts[first:] = starts + [old + shift for old in self.starts[last:]]
+
+    def resumes_at(self, offset: int) -> bool:
+        """Whether the sentence that starts here goes on from before a listing or a display."""
+        near = list(self.sentences_between(offset - LONGEST_DISPLAY, offset))
+        if len(near) < 2 or near[-1].start != offset or near[-2].sentence.register:
+            return False
+        before = near[-2]
+        return (
+            bool(self.text[before.end : offset].strip()) and before.sentence.prose[-1] not in ".?!"
+        )
 
     def index_at(self, offset: int) -> int:
         return max(bisect_right(self.starts, offset) - 1, 0)

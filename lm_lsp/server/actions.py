@@ -1,4 +1,4 @@
-"""Code actions: the fixes of findings, and alternatives for any word."""
+"""Code actions: what can be done about a finding, and alternatives for any word."""
 
 from collections.abc import Iterator
 
@@ -7,13 +7,16 @@ from lsprotocol import types
 from lm_lsp.assist.alternatives import Alternative
 from lm_lsp.assist.findings.finding import Finding
 from lm_lsp.kinds import Kind
+from lm_lsp.prose.style import match_case
 from lm_lsp.server.buffer import Buffer, Json
 from lm_lsp.server.diagnostics import Diagnostics, as_diagnostics
+from lm_lsp.server.remembering import commands_for
 from lm_lsp.server.session import Session
 
 QUICK_FIX = types.CodeActionKind.QuickFix.value
 REWRITE = types.CodeActionKind.RefactorRewrite.value
 MOST_FINDINGS = 20  # a selection of the whole text is no request for every fix
+_WRONG_ANYWHERE = (Kind.DIALECT.code, Kind.INCONSISTENT.code, Kind.FORBIDDEN.code)
 
 
 def register(session: Session, diagnostics: Diagnostics) -> None:
@@ -21,7 +24,7 @@ def register(session: Session, diagnostics: Diagnostics) -> None:
 
     @session.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)
     async def code_actions(params: types.CodeActionParams) -> list[Json]:
-        assistant, buffer = await session.at_position(params.text_document)
+        assistant, buffer, draft = await session.at_position(params.text_document)
         start, end = buffer.offset(params.range.start), buffer.offset(params.range.end)
         only = params.context.only
 
@@ -29,16 +32,17 @@ def register(session: Session, diagnostics: Diagnostics) -> None:
             return not only or any(f"{kind}.".startswith(f"{_value(asked)}.") for asked in only)
 
         actions: list[Json] = []
-        if wanted(QUICK_FIX):
-            findings = diagnostics.between(buffer, assistant, start, end)
-            for finding in findings[:MOST_FINDINGS]:
-                actions += _fixes(buffer, finding)
+        findings = diagnostics.between(buffer, draft, start, end) if wanted(QUICK_FIX) else []
+        for finding in findings[:MOST_FINDINGS]:
+            about = {"kind": QUICK_FIX, "diagnostics": as_diagnostics(buffer, [finding])}
+            commands = commands_for(session, buffer, draft, finding)
+            actions += ({**about, **fix} for fix in _fixes(buffer, finding))
+            actions += ({**about, "title": c["title"], "command": c} for c in commands)
         # Editors ask at every cursor move, only to decide whether to show a light bulb.
         automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
         one_word = len(buffer.lines.text[start : min(end, start + 100)].split()) <= 1
-        if wanted(REWRITE) and (only or not automatic) and one_word and not buffer.refusal:
-            found = assistant.alternatives(buffer.draft, start)
-            actions += (_rewrite(buffer, alternative) for alternative in found)
+        if wanted(REWRITE) and (only or not automatic) and one_word and buffer.is_read:
+            actions += (_rewrite(buffer, found) for found in assistant.alternatives(draft, start))
         return actions
 
 
@@ -46,25 +50,40 @@ def _value(kind: types.CodeActionKind | str) -> str:
     return kind.value if isinstance(kind, types.CodeActionKind) else kind
 
 
-def _edit(buffer: Buffer, start: int, end: int, text: str) -> Json:
-    (where,) = buffer.ranges([(start, end)])
-    return {"changes": {buffer.uri: [{"range": where, "newText": text}]}}
+def _edit(buffer: Buffer, changes: list[tuple[int, int, str]]) -> Json:
+    ranges = buffer.ranges([change[:2] for change in changes])
+    edits = [{"range": at, "newText": text} for at, (*_, text) in zip(ranges, changes, strict=True)]
+    return {"changes": {buffer.uri: edits}}
 
 
 def _fixes(buffer: Buffer, finding: Finding) -> Iterator[Json]:
-    written = buffer.lines.text[finding.start : finding.end].strip()
+    text = buffer.lines.text
+    written = text[finding.start : finding.end]
     for place, fix in enumerate(finding.fixes):
         if finding.code == Kind.SPACING.code:
             title = "Fix the spacing"
         else:
-            title = f"Change to '{fix}'" if fix.strip() else f"Remove '{written}'"
-        yield {
-            "title": title,
-            "kind": QUICK_FIX,
-            "diagnostics": as_diagnostics(buffer, [finding]),
-            "isPreferred": place == 0,
-            "edit": _edit(buffer, finding.start, finding.end, fix),
-        }
+            title = f"Change to '{fix}'" if fix.strip() else f"Remove '{written.strip()}'"
+        edit = _edit(buffer, [(finding.start, finding.end, fix)])
+        yield {"title": title, "isPreferred": place == 0, "edit": edit}
+    if finding.fixes and (finding.word or finding.code in _WRONG_ANYWHERE):
+        same = [
+            f for f in buffer.reported or () if text[f.start : f.end].lower() == written.lower()
+        ]
+        if len(same) > 1:
+            fix = finding.fixes[0]
+            # Each keeps its own case, which its own fixes already have.
+            changes = [
+                (
+                    f.start,
+                    f.end,
+                    next((own for own in f.fixes if own.lower() == fix.lower()), None)
+                    or match_case(fix, text[f.start : f.end]),
+                )
+                for f in same
+            ]
+            title = f"Change all {len(same)} '{written}' to '{fix}'"
+            yield {"title": title, "edit": _edit(buffer, changes)}
 
 
 def _rewrite(buffer: Buffer, alternative: Alternative) -> Json:
@@ -75,5 +94,5 @@ def _rewrite(buffer: Buffer, alternative: Alternative) -> Json:
         "title": f"{alternative.word} ({fit}): {note}",
         "kind": REWRITE,
         "data": {"word": alternative.word, "fit": alternative.fit, "note": note},
-        "edit": _edit(buffer, alternative.start, alternative.end, alternative.text),
+        "edit": _edit(buffer, [alternative[:3]]),
     }

@@ -1,25 +1,33 @@
 """A document that the editor has open. Positions are converted here and nowhere else."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from urllib.parse import unquote
 
 from lsprotocol import types
 from rapidfuzz.distance import Postfix, Prefix
 
+from lm_lsp.assist.assistant import Assistant
 from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.findings.finding import Finding
+from lm_lsp.assist.typing_hold import still_being_typed
 from lm_lsp.errors import LmLspError
+from lm_lsp.project.places import document_name
+from lm_lsp.project.project import Project
 from lm_lsp.prose.document import Document
-from lm_lsp.prose.formats import format_of
+from lm_lsp.prose.formats import format_named, language_of
 from lm_lsp.prose.lines import Lines
+from lm_lsp.server.workspace import Workspace, path_of
+from lm_lsp.settings import Settings
 
 Json = dict[str, object]
 
 
 class Buffer:
-    def __init__(self, item: types.TextDocumentItem, encoding: str) -> None:
-        self.uri, self.version = item.uri, item.version
-        self.format = format_of(item.uri, item.language_id)
+    def __init__(self, item: types.TextDocumentItem, encoding: str, projects: Workspace) -> None:
+        self.uri, self.version, self.path = item.uri, item.version, path_of(item.uri)
+        self.name = document_name(self.path) if self.path else item.uri
+        self.language = language_of(unquote(item.uri), item.language_id) or "text"
         self.lines = Lines(item.text, encoding)
         self.refusal: str | None = None  # why the text is not being read
         self.last_edit = 0
@@ -29,13 +37,48 @@ class Buffer:
         self.pause: asyncio.TimerHandle | None = None
         self.withheld = False  # whether the last report left a finding out
         self.reported: list[Finding] | None = None  # the findings of the current text
-        self._read_afresh()
+        self._draft: Draft | None = None
+        self._excluded = False
+        self.follow(projects.project(self.path))
 
-    def _read_afresh(self) -> None:
-        try:
-            self.draft, self.refusal = Draft(Document(self.lines.text, self.format)), None
-        except LmLspError as error:
-            self.draft, self.refusal = Draft(Document("", self.format)), str(error)
+    @property
+    def settings(self) -> Settings:
+        return self.project.preferences.settings
+
+    def follow(self, project: Project) -> None:
+        excluded = bool(self.path and project.excludes(self.path))
+        if excluded != self._excluded:
+            self._draft = None
+        self.project, self._excluded, self.reported = project, excluded, None
+
+    def draft(self, assistant: Assistant) -> Draft:
+        """An excluded or refused document reads as empty."""
+        text_format, draft = format_named(self.language, self.settings.latex), self._draft
+        if (
+            not draft
+            or draft.models is not assistant.models
+            or draft.document.format is not text_format
+        ):
+            try:
+                document, self.refusal = (
+                    Document("" if self._excluded else self.lines.text, text_format),
+                    None,
+                )
+            except LmLspError as error:
+                document, self.refusal = Document("", text_format), str(error)
+            draft = self._draft = Draft(
+                document, assistant.models, self.project.preferences, self.name
+            )
+        draft.preferences = self.project.preferences
+        return draft
+
+    @property
+    def is_read(self) -> bool:
+        return not (self._excluded or self.refusal)
+
+    def being_typed(self, cursor: int) -> Callable[[Finding], bool]:
+        assert self._draft
+        return still_being_typed(self._draft.document, cursor)
 
     def apply(self, change: types.TextDocumentContentChangeEvent) -> None:
         old = self.lines.text
@@ -46,13 +89,14 @@ class Buffer:
         # Some editors send a whole line, or the whole text, for one keystroke.
         start, end, new = _narrowed(old, start, end, change.text)
         try:
-            if self.refusal:
-                raise LmLspError(self.refusal)
-            self.draft.document.replace(start, end, new)
-            self.lines.edited(self.draft.document.text, start, end)
+            if self._draft and self.is_read:
+                self._draft.document.replace(start, end, new)
+            else:
+                self._draft = None
         except LmLspError:
-            self.lines.edited(old[:start] + new + old[end:], start, end)
-            self._read_afresh()
+            self._draft = None
+        text = self._draft.document.text if self._draft else old[:start] + new + old[end:]
+        self.lines.edited(text, start, end)
         self.last_edit, self.reported = start, None
         keystroke = len(new) + end - start == 1
         self.typing_at = start + len(new) if keystroke else None

@@ -2,18 +2,25 @@
 
 from lsprotocol import types
 
-from lm_lsp.server.buffer import Json
+from lm_lsp.assist.draft import Draft
+from lm_lsp.server.buffer import Buffer, Json
 from lm_lsp.server.session import Session
+
+
+def _completes(buffer: Buffer, draft: Draft) -> bool:
+    return buffer.is_read and (
+        buffer.settings.complete_in_code or not draft.document.format.is_code
+    )
 
 
 def register(session: Session) -> None:
     # No trigger characters: a menu that opens on space turns Enter into "insert a word".
     @session.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions())
     async def complete(params: types.CompletionParams) -> Json:
-        assistant, buffer = await session.at_position(params.text_document)
+        assistant, buffer, draft = await session.at_position(params.text_document)
         offset = buffer.offset(params.position)
-        wanted = session.settings.completion and not buffer.refusal
-        suggestions = assistant.complete(buffer.draft, offset) if wanted else []
+        wanted = buffer.settings.completion and _completes(buffer, draft)
+        suggestions = assistant.complete(draft, offset) if wanted else []
         ranges = buffer.ranges([(suggestion.start, offset) for suggestion in suggestions])
         items = [
             {
@@ -29,10 +36,10 @@ def register(session: Session) -> None:
 
     @session.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, types.InlineCompletionOptions())
     async def ghost_text(params: types.InlineCompletionParams) -> Json:
-        assistant, buffer = await session.at_position(params.text_document)
+        assistant, buffer, draft = await session.at_position(params.text_document)
         offset = buffer.offset(params.position)
-        wanted = session.settings.ghost_text and not buffer.refusal
-        if not (ghost := wanted and assistant.ghost_text(buffer.draft, offset)):
+        wanted = buffer.settings.ghost_text and _completes(buffer, draft)
+        if not (ghost := wanted and assistant.ghost_text(draft, offset)):
             return {"items": []}
         (where,) = buffer.ranges([(ghost.start, offset)])
         return {"items": [{"insertText": ghost.text, "range": where}]}

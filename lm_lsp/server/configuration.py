@@ -1,4 +1,4 @@
-"""Takes settings from the editor."""
+"""Takes settings from the editor, and looks out for changes to config files and lists."""
 
 import asyncio
 from collections.abc import Mapping
@@ -11,6 +11,7 @@ from pygls.exceptions import JsonRpcException
 from lm_lsp.server.session import Session
 from lm_lsp.settings import SECTION, Settings, json_name
 
+WATCH_EVERY = 2.0  # seconds
 _KEYS = {SECTION, *(name for s in fields(Settings) for name in (s.name, json_name(s.name)))}
 
 
@@ -24,7 +25,14 @@ def register(session: Session) -> None:
             with suppress(JsonRpcException):
                 values = await session.workspace_configuration_async(params)
                 if values and changes == asked_at:
-                    session.configure(values[0])
+                    session.projects.configure(values[0])
+                    session.refresh()
+
+    def watch() -> None:
+        """A few `stat` calls work in every editor, and for files outside its workspace too."""
+        asyncio.get_running_loop().call_later(WATCH_EVERY, watch)
+        if session.buffers and not session.protocol.was_shut_down:
+            session.refresh()
 
     @session.feature(types.INITIALIZED)
     async def initialized(_: types.InitializedParams) -> None:
@@ -32,7 +40,9 @@ def register(session: Session) -> None:
             method = types.WORKSPACE_DID_CHANGE_CONFIGURATION
             wish = types.Registration(method, method, {"section": SECTION})
             session.client_register_capability(types.RegistrationParams([wish]))
-        await asyncio.gather(session.announce_models(), fetch())
+        session.refresh()
+        watch()
+        await fetch()
 
     @session.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     async def changed(params: types.DidChangeConfigurationParams) -> None:
@@ -40,6 +50,7 @@ def register(session: Session) -> None:
         changes += 1
         # Some editors send every server's settings, or none and wait to be asked.
         if isinstance(params.settings, Mapping) and _KEYS & params.settings.keys():
-            session.configure(params.settings)
+            session.projects.configure(params.settings)
+            session.refresh()
         else:
             await fetch()

@@ -6,11 +6,11 @@ import time
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from lm_lsp.assist.assistant import Assistant, batches
+from lm_lsp.assist.assistant import batches
+from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.findings.checker import check_sentences
-from lm_lsp.assist.findings.finding import Finding, Verdict
-from lm_lsp.assist.typing_hold import still_being_typed
-from lm_lsp.kinds import Kind
+from lm_lsp.assist.findings.finding import Finding
+from lm_lsp.assist.report import report
 from lm_lsp.server.buffer import Buffer, Json
 from lm_lsp.server.progress import SlowWork
 from lm_lsp.server.session import Session
@@ -21,10 +21,7 @@ PAUSE = 1.2  # seconds without a keystroke, after which the writer has paused
 TYPING_DELAY = 0.03  # seconds; a keystroke's completion goes before its check
 COURTESY = 0.01  # seconds that a long check stands back after a completion
 PROGRESS_EVERY = 0.5  # seconds between the pushes of a long check
-_SEVERITIES = {Kind.UNUSUAL.code: types.DiagnosticSeverity.Hint} | dict.fromkeys(
-    (Kind.SPELLING.code, Kind.APOSTROPHE.code, Kind.A_AN.code, Kind.REPEATED.code),
-    types.DiagnosticSeverity.Warning,
-)
+_SEVERITIES = {severity.name.lower(): severity.value for severity in types.DiagnosticSeverity}
 
 
 def as_diagnostics(buffer: Buffer, findings: list[Finding]) -> list[Json]:
@@ -32,7 +29,7 @@ def as_diagnostics(buffer: Buffer, findings: list[Finding]) -> list[Json]:
     return [
         {
             "range": where,
-            "severity": _SEVERITIES.get(finding.code, types.DiagnosticSeverity.Information).value,
+            "severity": _SEVERITIES[finding.severity],
             "code": finding.code,
             "source": SECTION,
             "message": finding.message,
@@ -46,26 +43,29 @@ class Diagnostics:
         self.session = session
         self.pulls = False
         self.can_release = True  # a finding is held back only if it can be sent later
-        session.on_new_settings.append(self._renew)
+        session.on_new_preferences = self._renew
 
     def choose_delivery(self) -> None:
         """Call this during `initialize`. A client that got both would show everything twice."""
-        self.pulls = self.session.client_can("text_document.diagnostic") is not None
+        session = self.session
+        self.pulls = session.client_can("text_document.diagnostic") is not None
         if self.pulls:
-            self.can_release = bool(
-                self.session.client_can("workspace.diagnostics.refresh_support")
-            )
+            self.can_release = bool(session.client_can("workspace.diagnostics.refresh_support"))
             options = types.DiagnosticOptions(False, False, identifier=SECTION)
 
-            @self.session.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
+            @session.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
             async def pull(params: types.DocumentDiagnosticParams) -> Json:
-                buffer = self.session.buffer(params.text_document)
-                await self.checked(buffer)
+                buffer = session.buffer(params.text_document)
+                session.refresh([buffer])
+                while buffer.reported is None:
+                    await asyncio.shield(self._start(buffer))
+                    if not self._is_open(buffer):
+                        raise JsonRpcException(
+                            "The document was closed.", types.LSPErrorCodes.ContentModified
+                        )
                 return {"kind": "full", "items": self._report(buffer)}
 
     def changed(self, buffer: Buffer) -> None:
-        if buffer.refusal:
-            self.session.tell(f"{buffer.uri} is not checked: {buffer.refusal}.")
         if buffer.pause:
             buffer.pause.cancel()
         loop = asyncio.get_running_loop()
@@ -76,87 +76,76 @@ class Diagnostics:
             if not self.pulls and not buffer.check_due:  # a client that pulls sets its own pace
                 buffer.check_due = loop.call_later(TYPING_DELAY, self._start, buffer)
 
+    def closed(self, buffer: Buffer) -> None:
+        if buffer.pause:
+            buffer.pause.cancel()
+        self._push(buffer, [])
+
+    def between(self, buffer: Buffer, draft: Draft, start: int, end: int) -> list[Finding]:
+        """The findings that touch a span, without waiting for the rest of the text."""
+        findings = buffer.reported
+        if findings is None and buffer.settings.diagnostics:
+            near = draft.document.sentences_between(start, min(end, start + BATCH_CHARACTERS))
+            batch = [sentence for _, sentence in near]
+            draft.record(batch, check_sentences(draft.models, batch))
+            findings = report(draft)
+        return [f for f in findings or () if f.start <= end and start <= f.end]
+
     def _start(self, buffer: Buffer) -> asyncio.Task[None]:
         buffer.check_due = None
         if buffer.checking is None or buffer.checking.done():
             buffer.checking = asyncio.create_task(self._check(buffer))
         return buffer.checking
 
-    def closed(self, buffer: Buffer) -> None:
-        if buffer.pause:
-            buffer.pause.cancel()
-        self._push(buffer, [])
-
-    async def checked(self, buffer: Buffer) -> list[Finding]:
-        """All the findings of the current text."""
-        while buffer.reported is None:
-            await asyncio.shield(self._start(buffer))
-            if not self._is_open(buffer):
-                raise JsonRpcException(
-                    "The document was closed.", types.LSPErrorCodes.ContentModified
-                )
-        return buffer.reported
-
-    def between(self, buffer: Buffer, assistant: Assistant, start: int, end: int) -> list[Finding]:
-        """The findings that touch a span, without waiting for the rest of the text."""
-        findings, settings = buffer.reported, self.session.settings
-        if findings is None and settings.diagnostics:
-            near = buffer.draft.document.sentences_between(
-                start, min(end, start + BATCH_CHARACTERS)
-            )
-            batch = [sentence for _, sentence in near]
-            buffer.draft.record(batch, check_sentences(assistant.models, batch))
-            findings = buffer.draft.findings(settings.sensitivity)
-        return [f for f in findings or () if f.start <= end and start <= f.end]
-
     def _is_open(self, buffer: Buffer) -> bool:
         return self.session.buffers.get(buffer.uri) is buffer
 
     async def _check(self, buffer: Buffer) -> None:
-        session = self.session
-        await session.assistant()
-        with SlowWork(session, "Checking prose") as progress:
+        await self.session.ready(buffer)
+        with SlowWork(self.session, "Checking prose") as progress:
             while self._is_open(buffer) and buffer.reported is None:
-                if not session.settings.diagnostics:
+                try:
+                    buffer.reported = await self._findings(buffer, progress)
+                except Exception as error:
+                    self.session.tell(
+                        f"{buffer.uri} could not be checked ({type(error).__name__})."
+                    )
                     buffer.reported = []
-                elif await self._check_current_text(buffer, progress):
-                    buffer.reported = buffer.draft.findings(session.settings.sensitivity)
         if self._is_open(buffer) and not self.pulls:
             self._push(buffer, self._report(buffer))
 
-    async def _check_current_text(self, buffer: Buffer, progress: SlowWork) -> bool:
-        """False if it was overtaken. A verdict belongs to a sentence's text, so none is wasted."""
+    async def _findings(self, buffer: Buffer, progress: SlowWork) -> list[Finding] | None:
+        """None if it was overtaken. A verdict belongs to a sentence's text, so none is wasted."""
         session, loop = self.session, asyncio.get_running_loop()
-        assistant = await session.assistant()
-        settings, text, draft = session.settings, buffer.lines.text, buffer.draft
-        pushed = time.monotonic()
+        draft = (await session.ready(buffer)).draft
+        if not buffer.settings.diagnostics:
+            return []
+        project, text, pushed = buffer.project, buffer.lines.text, time.monotonic()
         for number, batch in enumerate(
             batches(draft.unchecked(buffer.last_edit), BATCH_CHARACTERS)
         ):
             if number and time.monotonic() - session.last_request < 5 * COURTESY:
                 await asyncio.sleep(COURTESY)
-            try:
-                found = await loop.run_in_executor(
-                    session.worker, check_sentences, assistant.models, batch
-                )
-            except Exception as error:
-                session.tell(f"Some text could not be checked ({type(error).__name__}: {error}).")
-                found = [Verdict()] * len(batch)
-            if session.settings is not settings:
-                return False
-            draft.record(batch, found)
-            if buffer.lines.text is not text or not self._is_open(buffer):
-                return False
+            draft.record(
+                batch,
+                await loop.run_in_executor(session.worker, check_sentences, draft.models, batch),
+            )
+            if (
+                buffer.project is not project
+                or buffer.lines.text is not text
+                or not self._is_open(buffer)
+            ):
+                return None
             progress.advance((number + 1) * BATCH_CHARACTERS / len(text))
-            if not self.pulls and time.monotonic() - pushed > PROGRESS_EVERY:
-                self._push(buffer, as_diagnostics(buffer, draft.findings(settings.sensitivity)))
+            if not self.pulls and time.monotonic() - pushed > PROGRESS_EVERY + len(text) / 1e6:
+                self._push(buffer, as_diagnostics(buffer, report(draft)))
                 pushed = time.monotonic()
-        return settings.diagnostics
+        return report(draft)
 
     def _report(self, buffer: Buffer) -> list[Json]:
         findings = shown = buffer.reported or []
-        if buffer.typing_at is not None and self.can_release:
-            held = still_being_typed(buffer.draft.document, buffer.typing_at)
+        if findings and buffer.typing_at is not None and self.can_release:
+            held = buffer.being_typed(buffer.typing_at)
             shown = [finding for finding in findings if not held(finding)]
         buffer.withheld = len(shown) < len(findings)
         return as_diagnostics(buffer, shown)
@@ -173,9 +162,8 @@ class Diagnostics:
         elif buffer.withheld:
             self._start(buffer)
 
-    def _renew(self) -> None:
-        for buffer in self.session.buffers.values():
-            buffer.reported = None
-            self.changed(buffer)
+    def _renew(self, buffers: list[Buffer]) -> None:
+        for buffer in buffers:
+            self._start(buffer)
         if self.pulls and self.can_release:
             self.session.workspace_diagnostic_refresh(None)

@@ -1,10 +1,10 @@
-"""The server's state: its settings, models and open documents."""
+"""The server's state: its open documents, their projects, and the models that they call for."""
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
@@ -12,26 +12,35 @@ from pygls.lsp.server import LanguageServer
 
 from lm_lsp import __version__
 from lm_lsp.assist.assistant import Assistant
+from lm_lsp.assist.draft import Draft
+from lm_lsp.assist.preferences import Preferences
+from lm_lsp.project.project import Project, Values
 from lm_lsp.server.buffer import Buffer
 from lm_lsp.server.progress import SlowWork
 from lm_lsp.server.protocol import Protocol
+from lm_lsp.server.workspace import Workspace
 from lm_lsp.settings import SECTION, Settings
 
 STATUS = "lm-lsp/status"
 
 
+class Ready(NamedTuple):
+    assistant: Assistant
+    buffer: Buffer
+    draft: Draft
+
+
 class Session(LanguageServer):
     protocol: Protocol
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, command: Values) -> None:
         super().__init__(SECTION, __version__, protocol_cls=Protocol)
-        self.base_settings = self.settings = settings  # from the command line and `initialize`
+        self.projects = Workspace(command)
         self.buffers: dict[str, Buffer] = {}
         self.worker = ThreadPoolExecutor(1)  # loads models and checks sentences
-        self.on_new_settings: list[Callable[[], None]] = []
+        self.on_new_preferences: Callable[[list[Buffer]], None] = lambda buffers: None
         self.last_request = 0.0  # when the writer last waited for an answer
-        self._loading: Future[Assistant] | None = None
-        self._announcing: asyncio.Task[None] | None = None
+        self._assistants: dict[tuple[str, str], asyncio.Task[Assistant]] = {}
         self._told: set[str] = set()
 
     def buffer(self, document: types.TextDocumentIdentifier) -> Buffer:
@@ -39,67 +48,75 @@ class Session(LanguageServer):
             raise JsonRpcInvalidParams(f"The document {document.uri} is not open.")
         return self.buffers[document.uri]
 
-    async def assistant(self) -> Assistant:
-        """Waits while the models load."""
-        while not (loading := self._load()).done():
-            await asyncio.shield(asyncio.wrap_future(loading))
-        return loading.result()
+    def refresh(self, buffers: Iterable[Buffer] | None = None) -> None:
+        """Take up whatever has changed in settings and lists, for some documents or for all."""
+        everything, changed = buffers is None, []
+        for buffer in list(self.buffers.values() if buffers is None else buffers):
+            project = self.projects.project(buffer.path)
+            if project is not buffer.project:
+                buffer.follow(project)
+                changed.append(buffer)
+        if everything:
+            projects = [b.project for b in self.buffers.values()] or [self.projects.project(None)]
+            for project in projects:
+                self.announce(project)
+            wanted = {_models_of(project.preferences.settings) for project in projects}
+            self._assistants = {key: self._assistants[key] for key in wanted}
+        if changed:
+            self.on_new_preferences(changed)
 
-    async def announce_models(self) -> None:
+    def announce(self, project: Project) -> None:
+        self.load(project.preferences.settings)
+        for problem in project.problems:
+            self.tell(problem)
+
+    def load(self, settings: Settings) -> asyncio.Task[Assistant]:
+        key = _models_of(settings)
+        if key not in self._assistants:
+            loading = asyncio.wrap_future(self.worker.submit(Assistant, Preferences(settings)))
+            self._assistants[key] = asyncio.create_task(self._report(loading))
+        return self._assistants[key]
+
+    async def _report(self, loading: "asyncio.Future[Assistant]") -> Assistant:
         """Tell the editor what has been loaded, and what could not be."""
         with SlowWork(self, "Loading language models"):
-            assistant = await self.assistant()
+            assistant = await loading
         if assistant.problem:
             self.tell(assistant.problem)
         if self.client_can("experimental.lmLspStatus"):
-            models = assistant.models
-            status = {"model": models.description, "device": models.device}
+            status = {"model": assistant.models.description, "device": assistant.models.device}
             self.protocol.notify_plainly(STATUS, {**status, "problem": assistant.problem})
+        return assistant
 
-    async def at_position(self, document: types.TextDocumentIdentifier) -> tuple[Assistant, Buffer]:
+    async def ready(self, buffer: Buffer) -> Ready:
+        """Waits while the models load."""
+        while not (loading := self.load(buffer.settings)).done():
+            await asyncio.shield(loading)
+        draft = buffer.draft(loading.result())
+        if buffer.refusal:
+            self.tell(f"{buffer.uri} is not checked: {buffer.refusal}.")
+        return Ready(loading.result(), buffer, draft)
+
+    async def at_position(self, document: types.TextDocumentIdentifier) -> Ready:
         """For a request that the writer is waiting on, and whose position an edit would outdate."""
         self.last_request = time.monotonic()
         buffer = self.buffer(document)
         version = buffer.version
-        assistant = await self.assistant()
+        ready = await self.ready(buffer)
         if buffer.version != version:
             raise JsonRpcException("The text has changed.", types.LSPErrorCodes.ContentModified)
-        return assistant, buffer
-
-    def _load(self) -> Future[Assistant]:
-        if self._loading is None:
-            self._loading = self.worker.submit(Assistant, self.settings)
-        return self._loading
-
-    def configure(self, values: object, initial: bool = False) -> None:
-        """Values replace those of the last change. They may be wrapped in the section's name."""
-        if isinstance(values, Mapping) and SECTION in values:
-            values = values[SECTION]
-        if not isinstance(values, Mapping):
-            values = {}
-        old, (self.settings, faults) = self.settings, self.base_settings.updated(values)
-        if faults:
-            self.tell(f"Some settings were ignored: {'; '.join(faults)}.")
-        if initial:
-            self.base_settings = self.settings
-        if (old.model, old.device) != (self.settings.model, self.settings.device):
-            self._loading = None
-            if not initial:
-                self._announcing = asyncio.create_task(self.announce_models())
-            for buffer in self.buffers.values():
-                buffer.draft.forget()
-        self._load()
-        if old != self.settings and not initial:
-            for listener in self.on_new_settings:
-                listener()
+        return ready
 
     def tell(self, message: str) -> None:
         """Show a message, once."""
         if message not in self._told:
             self._told.add(message)
-            self.window_show_message(
-                types.ShowMessageParams(types.MessageType.Warning, f"lm-lsp: {message}")
-            )
+            self.warn(message)
+
+    def warn(self, message: str) -> None:
+        # An editor may turn "[text](command:...)" into a link, and a file's text may be in here.
+        text = f"lm-lsp: {message}".replace("](", "] (")
+        self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, text))
 
     def client_can(self, path: str) -> Any:
         """One of the client's capabilities, by its dotted name."""
@@ -112,3 +129,7 @@ class Session(LanguageServer):
         """To the editor's log, never a pop-up."""
         message = f"{type(error).__name__}: {error}"
         self.window_log_message(types.LogMessageParams(types.MessageType.Error, message))
+
+
+def _models_of(settings: Settings) -> tuple[str, str]:
+    return settings.model, settings.device

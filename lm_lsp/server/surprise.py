@@ -7,9 +7,10 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from lm_lsp.assist.assistant import Assistant
+from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.findings.finding import Finding
-from lm_lsp.assist.surprise import Surprise, expected_at
-from lm_lsp.server.buffer import Buffer, Json
+from lm_lsp.assist.surprise import expected_at
+from lm_lsp.server.buffer import Json
 from lm_lsp.server.diagnostics import Diagnostics
 from lm_lsp.server.session import Session
 
@@ -28,26 +29,24 @@ def register(session: Session, diagnostics: Diagnostics) -> None:
             ]
         except (AttributeError, TypeError, ValueError):
             raise JsonRpcInvalidParams(f"{SURPRISE} takes a textDocument and a range.") from None
-        assistant, buffer = await session.at_position(document)
+        assistant, buffer, draft = await session.at_position(document)
         start, end = map(buffer.offset, span)
-        found = _surprises(assistant, buffer, start, min(end, start + LONGEST_SPAN))
+        found = assistant.surprises(draft, start, min(end, start + LONGEST_SPAN))
         found = [word for word in found if word.level]
         ranges = buffer.ranges([(word.start, word.end) for word in found])
         return [{"range": at, "level": word.level} for word, at in zip(found, ranges, strict=True)]
 
     @session.feature(types.TEXT_DOCUMENT_HOVER)
     async def hover(params: types.HoverParams) -> Json | None:
-        assistant, buffer = await session.at_position(params.text_document)
+        assistant, buffer, draft = await session.at_position(params.text_document)
         offset = buffer.offset(params.position)
-        findings = [
-            f for f in diagnostics.between(buffer, assistant, offset, offset) if offset < f.end
-        ]
+        findings = [f for f in diagnostics.between(buffer, draft, offset, offset) if offset < f.end]
         with_message = not session.client_can("experimental.lmLspHoverShowsDiagnostics")
         parts = [
             ((f.start, f.end), text) for f in findings if (text := _explained(f, with_message))
         ]
-        if session.settings.surprise_map:
-            parts += _word_report(assistant, buffer, offset)
+        if buffer.settings.surprise_map:
+            parts += _word_report(assistant, draft, offset)
         if not parts:
             return None
         paragraphs = [text for _, text in parts]
@@ -59,10 +58,6 @@ def register(session: Session, diagnostics: Diagnostics) -> None:
         return {"contents": contents, "range": buffer.ranges([parts[0][0]])[0]}
 
 
-def _surprises(assistant: Assistant, buffer: Buffer, start: int, end: int) -> list[Surprise]:
-    return assistant.surprises(buffer.draft, start, min(end, len(buffer.draft.document.text)))
-
-
 def _explained(finding: Finding, with_message: bool) -> str:
     fixes = ", ".join(f"'{fix}'" if fix else "remove it" for fix in finding.fixes)
     advice = f"Fix: {fixes} ({min(finding.confidence, 0.99):.0%} sure)." if fixes else ""
@@ -70,12 +65,12 @@ def _explained(finding: Finding, with_message: bool) -> str:
 
 
 def _word_report(
-    assistant: Assistant, buffer: Buffer, offset: int
+    assistant: Assistant, draft: Draft, offset: int
 ) -> list[tuple[tuple[int, int], str]]:
     reports = []
-    for start, end, probability, _ in _surprises(assistant, buffer, offset, offset + 1):
-        word = buffer.lines.text[start:end]
-        expected = expected_at(assistant.models, buffer.draft.document, start, EXPECTED)
+    for start, end, probability, _ in assistant.surprises(draft, offset, offset + 1):
+        word = draft.document.text[start:end]
+        expected = expected_at(assistant.models, draft.document, start, EXPECTED)
         probability = dict(expected).get(word.lower(), probability)
         report = f"'{word}' has a probability of {_chance(probability)} here."
         if expected:

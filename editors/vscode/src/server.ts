@@ -10,11 +10,12 @@ import {
   LanguageClientOptions,
   RevealOutputChannelOn,
 } from "vscode-languageclient/node";
+import { activationEvents, contributes } from "../package.json";
 import { Program } from "./program";
 
-export const LANGUAGES = ["plaintext", "markdown"];
+export const LANGUAGES = activationEvents.map((event) => event.replace("onLanguage:", ""));
 // Read-only views, such as the old side of a diff, are left alone.
-const SCHEMES = ["file", "untitled", "vscode-notebook-cell", "vscode-vfs"];
+const SCHEMES = ["file", "untitled", "vscode-notebook-cell", "vscode-vfs", "vscode-scm"];
 const SELECTOR = LANGUAGES.flatMap((language) => SCHEMES.map((scheme) => ({ language, scheme })));
 
 interface Status {
@@ -23,11 +24,15 @@ interface Status {
   problem: string | null;
 }
 
+/** Only what the user has set: a default would overrule their own lm-lsp.toml. */
 function serverSettings(): object {
-  const all = JSON.parse(JSON.stringify(vscode.workspace.getConfiguration().get("lm-lsp")));
-  delete all.serverPath;
-  delete all.trace;
-  return all;
+  const settings = vscode.workspace.getConfiguration("lm-lsp");
+  const names = Object.keys(contributes.configuration.properties).map((key) => key.split(".")[1]);
+  const chosen = names.filter((name) => {
+    const { globalValue, workspaceValue } = settings.inspect(name) ?? {};
+    return name !== "serverPath" && (workspaceValue ?? globalValue) !== undefined;
+  });
+  return Object.fromEntries(chosen.map((name) => [name, settings.get(name)]));
 }
 
 /** The library would add its own pop-ups to the one message that gives the cure. */
@@ -103,7 +108,6 @@ export class Server implements vscode.Disposable {
       documentSelector: SELECTOR,
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      initializationOptions: serverSettings(),
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: ErrorAction.Continue, handled: true }),

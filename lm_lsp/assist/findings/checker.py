@@ -9,7 +9,7 @@ import numpy as np
 from lm_lsp.arrays import Flags, Floats, Ints
 from lm_lsp.assist.findings.edits import Edit, render
 from lm_lsp.assist.findings.features import describe
-from lm_lsp.assist.findings.finding import THRESHOLDS, Finding, Verdict
+from lm_lsp.assist.findings.finding import THRESHOLDS, Finding
 from lm_lsp.assist.findings.foreign import english_tokens
 from lm_lsp.assist.findings.judge import probabilities
 from lm_lsp.assist.findings.proposers import propose
@@ -36,9 +36,9 @@ class _Suspect(NamedTuple):
     edit: Edit | None = None
 
 
-def check_sentences(models: Models, sentences: Sequence[Sentence]) -> list[Verdict]:
+def check_sentences(models: Models, sentences: Sequence[Sentence]) -> list[tuple[Finding, ...]]:
     if not (models.lexicon and models.judge and sentences):
-        return [Verdict(tuple(sorted(spacing_findings(s.prose)))) for s in sentences]
+        return [tuple(sorted(spacing_findings(s.prose))) for s in sentences]
     reading = Reading(models, sentences)
     english = english_tokens(reading)
     edits = propose(reading, english)
@@ -52,24 +52,16 @@ def span_groups(edits: list[Edit]) -> Ints:
     return np.cumsum([0, *changes])[: len(edits)]
 
 
-def verdicts(reading: Reading, english: Flags, edits: list[Edit], logits: Floats) -> list[Verdict]:
+def verdicts(
+    reading: Reading, english: Flags, edits: list[Edit], logits: Floats
+) -> list[tuple[Finding, ...]]:
     suspects: list[list[_Suspect]] = [[] for _ in reading.sentences]
     for suspect in (*_judged(reading, edits, logits), *_mechanical(reading, english)):
         suspects[reading.owner[suspect.start]].append(suspect)
     if reading.models.lstm and reading.models.ngram:
         for start, end, finding in unusual_findings(reading, english):
             suspects[reading.owner[start]].append(_Suspect(finding, start, end))
-    strangers: list[list[str]] = [[] for _ in reading.sentences]
-    for token in np.flatnonzero(reading.word & (reading.standing > Standing.JARGON)).tolist():
-        strangers[reading.owner[token]].append(stranger(reading, token))
-    return [
-        _verdict(reading, found, tuple(words))
-        for found, words in zip(suspects, strangers, strict=True)
-    ]
-
-
-def stranger(reading: Reading, token: int) -> str:
-    return reading.forms[token].lower().removesuffix("'s")
+    return [_verdict(reading, found) if found else () for found in suspects]
 
 
 def _judged(reading: Reading, edits: list[Edit], logits: Floats) -> Iterator[_Suspect]:
@@ -110,22 +102,23 @@ def _mechanical(reading: Reading, english: Flags) -> Iterator[_Suspect]:
                 )
 
 
-def _verdict(reading: Reading, suspects: list[_Suspect], strangers: tuple[str, ...]) -> Verdict:
+def _verdict(reading: Reading, suspects: list[_Suspect]) -> tuple[Finding, ...]:
     kept: list[_Suspect] = []
     for suspect in sorted(suspects, key=lambda suspect: -suspect.finding.confidence):
         if suspect.finding.confidence >= THRESHOLDS["high"] and not any(
             _clash(reading, suspect, other) for other in kept
         ):
             kept.append(suspect)
-    findings, excuses = [], []
+    findings = []
     for finding, start, end, edit in sorted(kept, key=lambda suspect: suspect.finding.start):
         if not finding.message:
             message = reason(reading, edit) if edit else expectation(reading, start, end)
             finding = finding._replace(message=message)
+        if edit and (_on_stranger(reading, edit) or edit.kind == Kind.CAPITAL):
+            word = reading.forms[start].removesuffix("'s")
+            finding = finding._replace(word=word, may_be_jargon=may_be_jargon(reading, edit))
         findings.append(finding)
-        if edit and may_be_jargon(reading, edit):
-            excuses.append((finding.start, stranger(reading, start)))
-    return Verdict(tuple(findings), strangers, tuple(excuses))
+    return tuple(findings)
 
 
 def _clash(reading: Reading, weaker: _Suspect, stronger: _Suspect) -> bool:

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
-from lm_lsp.settings import Sensitivity
+from lm_lsp.settings import Sensitivity, Severity
 
-THRESHOLDS: dict[Sensitivity, float] = {"low": 0.7, "normal": 0.42, "high": 0.25}
+THRESHOLDS: dict[Sensitivity, float] = {"low": 0.7, "normal": 0.45, "high": 0.25}
+NEAR_CERTAIN = 0.97
+# Kinds whose fix cannot change what the writer meant.
+_MECHANICAL = ("spelling", "apostrophe", "a-an", "repeated-word", "confused-word", "compound")
 
 
 class Finding(NamedTuple):
@@ -16,12 +19,14 @@ class Finding(NamedTuple):
     message: str
     fixes: tuple[str, ...]
     confidence: float
+    severity: Severity = "information"
+    word: str = ""  # the unknown word that it marks, if a dictionary could accept it
+    may_be_jargon: bool = False  # using that word often would vouch for it
 
+    @property
+    def near_certain(self) -> bool:
+        """Whether the first fix is safe to apply unseen."""
+        return self.confidence >= NEAR_CERTAIN and self.code in _MECHANICAL and bool(self.fixes)
 
-class Verdict(NamedTuple):
-    """All that is known of one sentence alone, at the highest sensitivity."""
-
-    findings: tuple[Finding, ...] = ()
-    strangers: tuple[str, ...] = ()  # its words that the lexicon doubts, in lower case
-    # By a finding's start: the stranger which, if the document uses it often, is jargon instead.
-    excuses: tuple[tuple[int, str], ...] = ()
+    def moved(self, by: int) -> "Finding":
+        return Finding(self.start + by, self.end + by, *self[2:])

@@ -29,6 +29,7 @@ def _oddness(reading: Reading, english: Flags) -> Floats:
     common &= reading.standing == Standing.STANDARD
     counted = english & (common | reading.among({",", ".", "?", "!"}))
     counted &= ~np.roll(reading.placeholder, 1) & ~np.roll(reading.placeholder, -1)
+    counted &= ~reading.clipped
     counted &= reading.finished | (reading.to_end > 2)
     drop = 0.6 * (2 * reading.log_frequency - reading.fit - reading.ngram_scores[0])
     return np.where(counted, (drop + EXPECTED_LIFT).clip(-3, PER_WORD), -1.5)

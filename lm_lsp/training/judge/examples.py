@@ -11,16 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from lm_lsp.arrays import Flags, Floats
-from lm_lsp.assist.draft import JARGON_USES
-from lm_lsp.assist.findings.checker import may_be_jargon, stranger
+from lm_lsp.assist.findings.checker import may_be_jargon
 from lm_lsp.assist.findings.edits import Edit, render
 from lm_lsp.assist.findings.features import Columns, describe
 from lm_lsp.assist.findings.foreign import english_tokens
 from lm_lsp.assist.findings.proposers import propose
 from lm_lsp.assist.models import Models
 from lm_lsp.assist.reading import Reading
+from lm_lsp.assist.report import JARGON_USES
 from lm_lsp.prose.document import Document
-from lm_lsp.prose.plain import PLAIN
+from lm_lsp.prose.extractors import plain
 
 BATCH = 100  # examples
 WRONG_FIX_WEIGHT = 0.5  # marking a real error is worth something, even with the wrong fix
@@ -80,7 +80,7 @@ def proposals(models: Models, examples: Sequence[Example]) -> Iterator[Proposals
         places, sentences, right_texts = [], [], {}
         for number, example in enumerate(examples[first : first + BATCH], first):
             right_texts[number] = example.right_texts()
-            for start, sentence in Document(example.text, PLAIN).sentences_between(
+            for start, sentence in Document(example.text, plain.FORMAT).sentences_between(
                 0, len(example.text)
             ):
                 places.append((number, start))
@@ -88,7 +88,7 @@ def proposals(models: Models, examples: Sequence[Example]) -> Iterator[Proposals
         reading = Reading(models, sentences)
         english = english_tokens(reading)
         edits = propose(reading, english)
-        uses = Counter(stranger(reading, at) for at in np.flatnonzero(reading.word).tolist())
+        uses = Counter(form.lower() for form in reading.forms)
         right, weights = np.zeros(len(edits), bool), np.zeros(len(edits))
         for n, edit in enumerate(edits):
             if change := render(reading, edit):
@@ -96,7 +96,7 @@ def proposals(models: Models, examples: Sequence[Example]) -> Iterator[Proposals
                 example, span = examples[number], (offset + change.start, offset + change.end)
                 right[n] = example.changed(*span, change.text) in right_texts[number]
                 # The judge is never asked about a word that its document vouches for.
-                excused = uses[stranger(reading, edit.start)] >= JARGON_USES
+                excused = uses[reading.forms[edit.start].lower()] >= JARGON_USES
                 excused = excused and may_be_jargon(reading, edit)
                 if right[n] or not (example.ignores(*span) or excused):
                     weights[n] = 1 if right[n] or not example.errs(*span) else WRONG_FIX_WEIGHT

@@ -37,7 +37,7 @@ def tally(
         found = verdicts(batch.reading, batch.english, batch.edits, part)
         for (number, offset), verdict in zip(batch.places, found, strict=True):
             example = examples[number]
-            for finding in (f for f in verdict.findings if f.confidence >= threshold):
+            for finding in (f for f in verdict if f.confidence >= threshold):
                 span = offset + finding.start, offset + finding.end
                 texts = {example.changed(*span, fix) for fix in finding.fixes[:1]}
                 right = bool(texts & example.right_texts())

@@ -16,6 +16,7 @@ from lm_lsp.training.corpus import Corpus
 from lm_lsp.training.kneser_ney import estimate
 from lm_lsp.training.lexicon import sources, thesaurus
 from lm_lsp.training.lexicon.confusions import find_confusions
+from lm_lsp.training.lexicon.dialects import dialect_forms
 from lm_lsp.training.lexicon.entries import make_entries
 
 _BASE_TAGS = {"N": "NN", "V": "VB", "J": "JJ", "R": "RB"}
@@ -54,6 +55,8 @@ def build_lexicon(corpus: Corpus, ngram: NgramModel, data: WordData, path: Path)
     index = NeighbourIndex.of(words)
     derived = thesaurus.derivations(wordnet)
     confusions = find_confusions(index, entries, sounds, paradigms, near, derived)
+    respellings = dialect_forms(index, entries, sounds)
+    entries = {w: e if w in respellings else e._replace(dialects=0) for w, e in entries.items()}
     facts = {"words": len(entries), "suggestions": len(words), "confusions": len(confusions.rows)}
     with write_model(path, "lexicon", facts) as draft:
         draft.lines("suggestions", words)
@@ -61,6 +64,7 @@ def build_lexicon(corpus: Corpus, ngram: NgramModel, data: WordData, path: Path)
         draft.arrays({"log_frequencies": frequencies})
         draft.arrays({name: array for name, array in vars(index).items() if name != "words"})
         draft.arrays({f"confusion_{name}": array for name, array in confusions._asdict().items()})
+        Table.write(draft.path / "respellings.trie", ((w, *f) for w, f in respellings.items()))
         _write_tables(draft.path, entries, paradigms, near, wordnet)
 
 
@@ -137,7 +141,7 @@ def _entry_row(word: str, entry: Entry) -> tuple[object, ...]:
         word,
         entry.row,
         round(-10 * entry.log_frequency),
-        f"{entry.standing:d}{entry.regional:d}{entry.offensive:d}{entry.onset}",
+        f"{entry.standing:d}{np.base_repr(entry.dialects, 32)}{entry.offensive:d}{entry.onset}",
         " ".join(short.get(form, form) for form in entry.casings),
     )
 

@@ -38,7 +38,7 @@ def find_confusions(
             one, other = entries.get(written, Entry()), entries.get(meant, Entry())
             if one.row < 0 or not 0 <= other.row < COMMON_WORDS or written == meant:
                 continue
-            regional = one.regional or other.regional
+            regional = one.dialects or other.dialects
             if kind in (Kind.HOMOPHONE, Kind.SLIP, Kind.SYNONYM, Kind.DERIVED) and regional:
                 continue
             if meant in other.casings or meant == "i" or kind == Kind.APOSTROPHE:

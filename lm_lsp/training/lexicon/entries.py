@@ -44,7 +44,8 @@ def make_entries(
         else:
             continue
         log_frequency = math.log(uses[word] / len(corpus.ids)) if uses[word] else UNSEEN
-        entries[word] = Entry(standing, log_frequency, _casings(listing, seen), listing.regional)
+        dialects = 0 if listing.universal else listing.dialects
+        entries[word] = Entry(standing, log_frequency, _casings(listing, seen), dialects)
 
     standard = NeighbourIndex.of(
         [w for w, entry in entries.items() if entry.standing == Standing.STANDARD and uses[w] > 20]

@@ -7,9 +7,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lm_lsp.lexicon.lexicon import SPELLINGS
 from lm_lsp.prose.tokens import normalise
 
-_DIALECTS = ("american", "british", "british_z", "canadian", "australian")
 _PARADIGM_TAGS = {
     "noun": ("NN", "NNS"),
     "verb": ("VB", "VBD", "VBN", "VBG", "VBZ"),
@@ -23,14 +23,15 @@ Paradigm = dict[str, list[str]]  # forms by Penn Treebank tag, the base first
 class Listing:
     level: int = 100  # SCOWL's size: the smaller, the commoner
     casings: dict[str, int] = field(default_factory=dict)  # with their own levels
-    regional: bool = False
+    dialects: int = 0
+    universal: bool = False
 
 
 def read_scowl(folder: Path) -> dict[str, Listing]:
     listings: defaultdict[str, Listing] = defaultdict(Listing)
     for path in sorted(folder.glob("*-*.[0-9][0-9]")):
         spelling, level = path.name.split("-")[0], int(path.suffix[1:])
-        if spelling not in ("english", "special", *_DIALECTS):
+        if spelling not in ("english", "special", *SPELLINGS):
             level = max(level, 70 if spelling.endswith("variant_1") else 80)
         if level > 80:
             continue
@@ -39,7 +40,9 @@ def read_scowl(folder: Path) -> dict[str, Listing]:
                 listing = listings[form.lower()]
                 listing.level = min(listing.level, level)
                 listing.casings[form] = min(listing.casings.get(form, level), level)
-                listing.regional |= spelling.startswith(_DIALECTS) and level <= 70
+                if spelling in SPELLINGS and level <= 70:
+                    listing.dialects |= 1 << SPELLINGS.index(spelling)
+                listing.universal |= spelling == "english" and level <= 60 and form.islower()
     return dict(listings)
 
 

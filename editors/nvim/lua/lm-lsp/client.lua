@@ -56,8 +56,8 @@ local function start(buffer, unnamed)
       ("the program %q was not found. Run :LmLsp install, or put lm-lsp on your PATH."):format(config.cmd[1])
     )
   end
-  config.name, config.cmd, config.init_options = NAME, launcher(command, unnamed), config.settings
-  config.unnamed = unnamed
+  config.name, config.cmd = NAME, launcher(command, unnamed)
+  config.unnamed, config.root_dir = unnamed, config.root_dir or vim.fn.getcwd()
   -- Ask for pushed diagnostics: Neovim stops pulling for a buffer that is attached a second time,
   -- and 0.11 cannot be told to pull again.
   local before_init = config.before_init

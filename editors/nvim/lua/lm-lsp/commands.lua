@@ -4,7 +4,11 @@ local settings = require("lm-lsp.settings")
 
 local M = {}
 
-local CHOICES = { sensitivity = { "low", "normal", "high" }, device = { "cpu", "cuda", "mps", "auto" } }
+local CHOICES = {
+  sensitivity = { "low", "normal", "high" },
+  dialect = { "any", "US", "GB", "CA", "AU" },
+  device = { "cpu", "cuda", "mps", "auto" },
+}
 
 local function toggle(name)
   if settings.switches[name] == nil then

@@ -20,24 +20,37 @@ function M.skip(characters)
   skipped = characters
 end
 
-local function open(client, buffer)
+local function is_typing_a_word(buffer)
   local before = vim.fn.getline("."):sub(1, vim.fn.col(".") - 1)
-  local in_word = vim.fn.match(before, ([[\k\{%d}$]]):format(LETTERS)) >= 0
-  local typing = vim.fn.bufnr() == buffer and vim.startswith(vim.api.nvim_get_mode().mode, "i")
-  if not (typing and in_word and client.attached_buffers[buffer]) then
+  return vim.fn.bufnr() == buffer
+    and vim.startswith(vim.api.nvim_get_mode().mode, "i")
+    and vim.fn.match(before, ([[\k\{%d}$]]):format(LETTERS)) >= 0
+end
+
+local function show(buffer, start, words)
+  -- With nothing selected, Enter is a newline and no word is inserted unasked.
+  local own = vim.bo[buffer].completeopt
+  vim.bo[buffer].completeopt = "menuone,noselect"
+  vim.fn.complete(start + 1, words)
+  vim.bo[buffer].completeopt = own
+end
+
+local function open(client, buffer)
+  if not (is_typing_a_word(buffer) and client.attached_buffers[buffer]) then
     return
   end
-  -- With nothing selected, Enter is a newline and no word is inserted unasked.
-  local options = vim.tbl_filter(function(option)
-    return not vim.list_contains({ "", "longest", "preinsert", "noinsert", "noselect", "menuone" }, option)
-  end, vim.split(vim.o.completeopt, ","))
-  vim.bo[buffer].completeopt = table.concat(vim.list_extend(options, { "menuone", "noselect" }), ",")
-  vim.lsp.completion.enable(true, client.id, buffer, {
-    convert = function()
-      return { kind = "" }
-    end,
-  })
-  vim.lsp.completion.get()
+  local tick = vim.b[buffer].changedtick
+  local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
+  client:request("textDocument/completion", params, function(_, result)
+    local items = result and result.items or {}
+    -- Where the server has no words, as in code, another source's menu is left alone.
+    if items[1] and is_typing_a_word(buffer) and vim.b[buffer].changedtick == tick then
+      local words = vim.tbl_map(function(item)
+        return { word = item.label, icase = 1 }
+      end, items)
+      show(buffer, items[1].textEdit.range.start.character, words)
+    end
+  end, buffer)
 end
 
 function M.typed(client, buffer)

@@ -1,7 +1,7 @@
 -- The server's settings. They live in the LSP configuration, so both ways of setting them agree.
 local M = {}
 
-M.switches = { completion = true, ghostText = true, diagnostics = true, surpriseMap = false }
+M.switches = { completion = true, completeInCode = false, ghostText = true, diagnostics = true, surpriseMap = false }
 
 function M.all()
   return vim.tbl_get(vim.lsp.config.lm_lsp, "settings", "lm-lsp") or {}

@@ -10,6 +10,7 @@ from lm_lsp.assist.findings.edits import Edit
 from lm_lsp.assist.reading import LOWER, MIXED, TITLE, Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.prose.blocks import Register
 from lm_lsp.prose.style import capitalised
 
 STRAY_CAPITAL_ROWS = 400  # a rarer word's capital may make it a name or a defined term
@@ -21,7 +22,7 @@ def capitals(reading: Reading, english: Flags) -> Iterator[Edit]:
     first = ~np.roll(reading.inside, 1)
     lower = known & (reading.shape == LOWER)
     for token in np.flatnonzero(lower & first & reading.finished).tolist():
-        if not reading.sentences[reading.owner[token]].fragment:
+        if reading.register[token] == Register.PROSE:
             yield _recased(token, capitalised(reading.forms[token]), Kind.SENTENCE_CASE)
     for token in np.flatnonzero(lower & reading.proper).tolist():
         form = reading.forms[token]
@@ -31,6 +32,7 @@ def capitals(reading: Reading, english: Flags) -> Iterator[Edit]:
 
     common = known & (reading.row >= 0) & (reading.row < STRAY_CAPITAL_ROWS) & ~reading.proper
     among_lower = np.roll(reading.shape == LOWER, 1) & np.roll(reading.shape != TITLE, -1)
+    common &= ~reading.clipped  # a title may have capitals anywhere
     for token in np.flatnonzero(common & (reading.shape == TITLE) & among_lower).tolist():
         yield _recased(token, reading.forms[token].lower(), Kind.LOWER_CASE)
     for token in np.flatnonzero(known & (reading.shape == MIXED)).tolist():

@@ -9,6 +9,7 @@ from lm_lsp.assist.findings.edits import Edit, replacing
 from lm_lsp.assist.reading import LOWER, TITLE, UPPER, Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.lexicon.small_words import SMALL_WORDS
 from lm_lsp.lexicon.typing_cost import typing_cost
 
 WELL_FITTING = -1.0  # no other word can beat one that is this probable by enough to matter
@@ -17,6 +18,8 @@ _LEAST_GAIN = np.full(len(Kind), 1.0)
 _LEAST_GAIN[[Kind.APOSTROPHE, Kind.HOMOPHONE]] = -0.5
 _LEAST_GAIN[[Kind.SLIP, Kind.SMALL_WORD, Kind.DERIVED, Kind.TENSE, Kind.PREPOSITION]] = 2.0
 _LEAST_GAIN[Kind.SYNONYM] = 5.0
+_INFLECTIONS = (Kind.AGREEMENT, Kind.VERB_FORM, Kind.TENSE, Kind.DERIVED, Kind.NOUN_NUMBER)
+_LEAD_INS = frozenset("also always then now only just".split())
 
 
 def ordinary_words(reading: Reading, tokens: Flags) -> Flags:
@@ -24,6 +27,20 @@ def ordinary_words(reading: Reading, tokens: Flags) -> Flags:
     by_position = (reading.shape == TITLE) & reading.opening
     by_position |= (reading.shape == UPPER) & (reading.shouting | reading.among({"i"}))
     return tokens & reading.word & ((reading.shape == LOWER) | by_position)
+
+
+def _is_title(reading: Reading) -> Flags:
+    return reading.clipped & ~reading.finished & (reading.shape == TITLE) & ~reading.opening
+
+
+def _subject_unseen(reading: Reading) -> Flags:
+    """Where nothing shows which form a word should take: "Returns the name", "`x` are equal"."""
+    first = np.roll(~reading.inside | reading.among({":"}), 1)
+    first |= np.roll(first & reading.among(_LEAD_INS), 1)
+    first &= ~reading.among({"this", "these", "that", "those"})
+    # In "let $x$ denote" and "the function $f$ returns", the word before the placeholder shows it.
+    told = reading.word & ~reading.among(SMALL_WORDS)
+    return first | (np.roll(reading.placeholder, 1) & ~np.roll(told, 2))
 
 
 def confusions(reading: Reading, settled: Flags) -> Iterator[Edit]:
@@ -36,6 +53,8 @@ def confusions(reading: Reading, settled: Flags) -> Iterator[Edit]:
     tokens, rows, kinds = tokens[owners], table.rows[pairs], table.kinds[pairs]
     words = reading.models.lstm_words[rows]
     wanted = (words >= 0) & (ordinary[tokens] | (kinds == Kind.APOSTROPHE))
+    wanted &= ~(np.isin(kinds, _INFLECTIONS) & _subject_unseen(reading)[tokens])
+    wanted &= ~(_is_title(reading)[tokens] & (kinds != Kind.HOMOPHONE))
     tokens, rows, kinds, words = tokens[wanted], rows[wanted], kinds[wanted], words[wanted]
     gains = lstm.fit(reading.at_token[tokens], words) - reading.fit[tokens]
     good = gains > _LEAST_GAIN[kinds]

@@ -60,7 +60,9 @@ def _lstm_words(reading: Reading, forms: tuple[str, ...] | list[str]) -> Ints:
 def insertions(reading: Reading, settled: Flags) -> Iterator[Edit]:
     assert reading.models.lstm
     after_english = np.roll(settled | ~reading.inside, 1)
-    gaps = np.flatnonzero(_clear_of_placeholders(reading, settled & after_english))
+    gaps = np.flatnonzero(
+        _clear_of_placeholders(reading, settled & after_english & ~reading.clipped)
+    )
     slots = reading.slots(gaps, gaps)
     open_gaps = np.flatnonzero(slots.nothing < -0.07)
     gaps, slots = gaps[open_gaps], slots[open_gaps]

@@ -24,7 +24,7 @@ def misspellings(reading: Reading, english: Flags) -> Iterator[Edit]:
         form = reading.forms[token]
         # One digit deep inside a word is a slip of the finger; any other marks an identifier.
         letters = re.sub(r"'|(?<=[a-z]{2})\d(?=[a-z]{3})", "", form)
-        if not (letters.isascii() and letters.isalpha()) or reading.entry_of(form).regional:
+        if not (letters.isascii() and letters.isalpha()) or reading.entry_of(form).dialects:
             continue
         acronym = (
             reading.shape[token] == UPPER

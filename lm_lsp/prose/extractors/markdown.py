@@ -8,8 +8,18 @@ from typing import Any
 import pyromark
 from pyromark import Options
 
-from lm_lsp.prose.blocks import LINE_BREAK, Block, Format
-from lm_lsp.prose.fences import FENCE, LINE_START, SectionScanner
+from lm_lsp.prose.blocks import Block, Directive, Extracted, Format, Register
+from lm_lsp.prose.containers import (
+    FENCE,
+    HTML_COMMENT,
+    LINE_END,
+    LINE_START,
+    PROSE_AGAIN,
+    Container,
+    SectionScanner,
+)
+from lm_lsp.prose.extractors import html as html_format
+from lm_lsp.prose.painting import Canvas, Rule, directives, primed
 from lm_lsp.prose.tokens import MARKUP, PLACEHOLDER
 
 _OPTIONS = (
@@ -22,24 +32,39 @@ _OPTIONS = (
     | Options.ENABLE_GFM
     | Options.ENABLE_WIKILINKS
 )
-_FRONT_MATTER = (
-    rf"\A\ufeff?(?P<rule>---|\+\+\+)[ \t]*+{LINE_BREAK}(?=[^\r\n]*?[:=#])"
-    rf"(?:.*?{LINE_BREAK}(?:(?P=rule)|\.\.\.)[ \t]*+(?![^\r\n])|(?P<unclosed>.*+))"
+_FRONT_MATTER = Container(
+    rf"\A[\ufeff\n]?(?P<rule>---|\+\+\+){LINE_END}(?=\r?[\r\n][^\r\n]*?[:=#])",
+    rf"[\r\n](?:(?P=rule)|\.\.\.){LINE_END}",
 )
-_DISPLAY_MATH = rf"{LINE_START}\$\$(?:.*?\$\$|(?P<unended>.*+))"
-_RAW_HTML = (
-    rf"{LINE_START}[ ]{{0,3}}<(?:!--(?:.*?-->|.*+)"
-    r"|(?P<tag>pre|script|style|textarea)\b(?:.*?</(?P=tag)>|.*+))"
+_DISPLAY_MATH = Container(rf"{LINE_START}\$\$", r"\$\$")
+_COMMENT, _VERBATIM = (
+    Container(rf"{LINE_START}[ ]{{0,3}}{opener}", closer)
+    for opener, closer in (HTML_COMMENT, html_format.VERBATIM)
 )
-_HEADER = re.compile(_FRONT_MATTER, re.DOTALL)
-_MATH_OR_FENCE = re.compile(f"{FENCE}|(?P<math>{_DISPLAY_MATH})", re.DOTALL)
-# Text to the parser, but not to a reader: footnote marks, templates, citations, emoji names.
-_UNREAD = re.compile(r"\[\^[^\]\s]{1,64}\]|(?<!\S):[a-z_+-]{2,40}:(?!\w)|\{:?[#.][^{}\n]{1,200}\}")
-_OPAQUE = re.compile(r"\{[{%][^{}]{0,400}[%}]\}|\\\(.{1,400}?\\\)|\[@[^\]]{1,200}\]")
-_CODE_TAG = re.compile(r"<(/?)(?:code|kbd|samp|var|tt|math)\b", re.IGNORECASE)
+# What the parser would take for prose is blanked first. So is a construct that is never closed,
+# which it would let run to the end.
+_BEFORE_PARSING = Rule(
+    rf"(?P<keep>{'|'.join(each.opener + each.closed for each in (FENCE, _COMMENT, _VERBATIM))})"
+    rf"|{_FRONT_MATTER.opener}{_FRONT_MATTER.closed}|{_DISPLAY_MATH.pattern}"
+    rf"|^(?:[ ]{{0,3}}(?:```|~~~)(?![^\n`]*+`)|<!--|<pre>)(?s:.*?)(?={PROSE_AGAIN}|\Z)"
+    r"|^(?:import (?:[{*\"']|\w++(?:,| from ))|export (?:const|default|function|let|\{)).*+(?:\n.*\S.*+)*+"
+    r"|^[ \t]*+:::.*+",
+    "\n",
+)
+# Text to the parser, but not to a reader: footnote marks, emoji names, attributes, MDX comments.
+_UNREAD = Rule(
+    r"\[\^[^\]\s]{1,64}\]|(?<!\S):[a-z_+-]{2,40}:(?!\w)|\{/[*\x00][^{}]{0,500}\}"
+    r"|\[(?P<keep>[^\[\]]{1,300})\]\{[#.][^{}\n]{1,200}\}|\{(?::|[#.]|\w++=)[^{}\n]{1,200}\}",
+    MARKUP,
+)
+_OPAQUE = re.compile(
+    rf"{html_format.TEMPLATE}|\\\(.{{1,400}}?\\\)|\[-?@[^\]]{{1,200}}\]|\{{(?!/\*|[#.:])[^{{}}\n]{{1,200}}\}}"
+)
+_ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) [^\r\n]*", re.MULTILINE)
+_MDX_COMMENT = re.compile(r"\{/\*.{0,500}?\*/\}")
+_CODE_TAG = re.compile(rf"<(/?)(?:{'|'.join(html_format.CODE_TAGS)})\b", re.IGNORECASE)
 _SPACE_TAG = re.compile(r"<br\b", re.IGNORECASE)
 _INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
-_NOT_PROSE = {"CodeBlock", "HtmlBlock"}
 
 
 class _Extraction:
@@ -68,16 +93,19 @@ class _Extraction:
             self.start = self.offset
         return self.advance(span["end"])
 
-    def finish(self) -> Iterator[Block]:
+    def finish(self) -> Iterator[Block | Directive]:
         if self.pieces:
-            prose = _UNREAD.sub(lambda m: MARKUP * len(m[0]), "".join(self.pieces))
-            for match in _OPAQUE.finditer(self.text, self.start, self.start + len(prose)):
-                start, end = match.start() - self.start, match.end() - self.start
-                prose = (prose[:start] + PLACEHOLDER * (end - start) + prose[end:])[: len(prose)]
-            yield Block(self.start, prose, fragment=self.containers != ["Paragraph"])
+            canvas = Canvas(_UNREAD("".join(self.pieces)))
+            end = self.start + sum(map(len, self.pieces))
+            for match in _OPAQUE.finditer(self.text, self.start, end):
+                canvas.fill(match.start() - self.start, match.end() - self.start, PLACEHOLDER)
+            for match in _MDX_COMMENT.finditer(self.text, self.start, end):
+                yield from directives(self.text, *match.span())
+            whole = self.containers == ["Paragraph"]
+            yield Block(self.start, str(canvas), Register.PROSE if whole else Register.FRAGMENT)
         self.pieces, self.in_code = [], False
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[Block | Directive]:
         # A reference's definition may be in another section, so take every one as defined.
         events = pyromark.events_with_range(
             self.text, options=_OPTIONS, broken_link_callback=_resolve
@@ -91,9 +119,20 @@ class _Extraction:
                 elif name == "Image" or name not in _INLINE:
                     yield from self.finish()
                     self.nest(kind, name)
-            elif span["end"] > self.byte and not _NOT_PROSE.intersection(self.containers[-1:]):
+                if (kind, name) == ("Start", "HtmlBlock"):
+                    yield from self.html(self.take(span))
+            elif span["end"] > self.byte and self.containers[-1:] != ["CodeBlock"]:
                 source = self.take(span)
                 self.pieces.append(self.read(kind, value, source))
+                if kind == "InlineHtml" and source.startswith("<!--"):
+                    yield from directives(self.text, self.offset - len(source), self.offset)
+
+    def html(self, source: str) -> Iterator[Block | Directive]:
+        for found in html_format.extract(source):
+            if isinstance(found, Directive):
+                yield found._replace(start=self.start + found.start, end=self.start + found.end)
+            else:
+                yield found._replace(start=self.start + found.start)
 
     def nest(self, kind: str, name: str) -> None:
         if kind == "End" and name != "BlockQuote":
@@ -106,7 +145,7 @@ class _Extraction:
             if value == source:
                 return source
             entity = html.unescape(source)
-            return entity.ljust(len(source), MARKUP)[: len(source)]
+            return entity.rjust(len(source), MARKUP)[: len(source)]
         if kind in ("SoftBreak", "HardBreak"):
             return "\n".ljust(len(source), MARKUP)
         if kind == "InlineHtml" and (tag := _CODE_TAG.match(source)):
@@ -127,22 +166,12 @@ def _unpack(item: Any) -> tuple[str, Any]:
     return (item, None) if isinstance(item, str) else next(iter(item.items()))
 
 
-def _blank(text: str) -> str:
-    return "\n" * len(text)
-
-
-def _blocks(text: str) -> Iterator[Block]:
-    if (header := _HEADER.match(text)) and header["unclosed"] is None:
-        text = _blank(header[0]) + text[header.end() :]
-    if "$$" in text:
-        text = _MATH_OR_FENCE.sub(
-            lambda m: _blank(m[0]) if m["math"] and m["unended"] is None else m[0], text
-        )
-    # The parser takes a byte order mark for text, and cannot take a lone surrogate or NUL.
-    text = re.sub(r"[\ud800-\udfff\x00]", "\ufffd", re.sub(r"\A\ufeff|\r(?!\n)", "\n", text))
+def _extract(text: str) -> Extracted:
+    # An admonition's indented body would be code. As a list item with an empty title, it is not.
+    text = _ADMONITION.sub(lambda line: "- #".ljust(len(line[0])), _BEFORE_PARSING(primed(text)))
     return _Extraction(text).blocks()
 
 
-MARKDOWN = Format(
-    "markdown", SectionScanner(_FRONT_MATTER, FENCE, _DISPLAY_MATH, _RAW_HTML), _blocks
+FORMAT = Format(
+    "markdown", _extract, SectionScanner(_FRONT_MATTER, FENCE, _DISPLAY_MATH, _COMMENT, _VERBATIM)
 )

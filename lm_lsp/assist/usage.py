@@ -1,0 +1,212 @@
+"""What a whole document says of its words: their counts, its dialect, and the forms it mixes."""
+
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lm_lsp.assist.findings.finding import Finding
+from lm_lsp.assist.preferences import Preferences
+from lm_lsp.kinds import Kind
+from lm_lsp.lexicon.lexicon import DIALECTS, SPELLINGS, Lexicon
+from lm_lsp.lexicon.word_list import key
+from lm_lsp.prose.document import Document, Section
+from lm_lsp.prose.style import match_case
+from lm_lsp.prose.tokens import MARKUP, is_word, tokenise
+from lm_lsp.settings import Dialect
+
+CONFIDENCE = 0.9
+_IDENTIFIER = re.compile(r"[A-Za-z]{2,}")
+_INFLECTION = re.compile("(?:ations?|ers?|ing|e?d|e?s|e)$")
+# With and without the hyphen, these are different words.
+_DISTINCT = re.compile(
+    "re-(?:sign|cover|creat|form|press|sent|sort|serv|leas|count|solv|treat|mark|pres|call|pair|place)"
+    "|co-op|un-ion|.*-(?:up|out|in|on|off|down|over|to|s)$|.-"
+)
+
+
+class Term(NamedTuple):
+    """A word or a hyphenated pair, in lower case."""
+
+    key: str
+    start: int
+    end: int
+    is_name: bool
+
+
+class Unwanted(NamedTuple):
+    kind: Kind
+    replacement: str
+    message: str
+
+
+def _terms(prose: str) -> Iterator[Term]:
+    forms, spans = tokenise(prose)
+    for at, form in enumerate(forms):
+        if is_word(form):
+            is_name = at > 0 and not form.islower()
+            yield Term(form.lower(), *spans[at], is_name)
+            if at > 1 and forms[at - 1] == "-" and spans[at - 2][1] + 1 == spans[at][0]:
+                yield Term(
+                    f"{forms[at - 2]}-{form}".lower(), spans[at - 2][0], spans[at][1], is_name
+                )
+
+
+class _Words(NamedTuple):
+    prose: list[str]
+    code: list[str]  # in its code and markup, and not in its prose
+
+
+class Usage:
+    """Counts are kept up section by section, so an edit costs the same in any document."""
+
+    def __init__(self, document: Document, lexicon: Lexicon | None) -> None:
+        self.document, self.lexicon = document, lexicon
+        self.counts: Counter[str] = Counter()
+        self.in_code: Counter[str] = Counter()
+        self._variable: set[str] = set()  # terms, once seen, that could be written another way
+        self._words: dict[Section, _Words] = {}
+        self._unwanted: dict[str, Unwanted] = {}
+        self._text: str | None = None  # as last counted
+        self._votes: list[int] = []
+        self._found: dict[Section, list[Finding]] = {}
+
+    def update(self) -> "Usage":
+        if self._text is self.document.text:
+            return self
+        self._text, self._votes = self.document.text, []
+        sections = set(self.document.sections)
+        for section in self._words.keys() - sections:
+            words = self._words.pop(section)
+            self.counts.subtract(words.prose)
+            self.in_code.subtract(words.code)
+            self._found.pop(section, None)
+        for section in sections - self._words.keys():
+            self.add(section)
+        return self
+
+    def add(self, section: Section) -> None:
+        if section in self._words:
+            return
+        self._votes = []
+        prose = [sys.intern(t.key) for _, s in section.sentences for t in _terms(s.prose)]
+        seen = Counter(_IDENTIFIER.findall(section.text.lower()))
+        seen.subtract(_IDENTIFIER.findall(" ".join(s.prose for _, s in section.sentences).lower()))
+        self._words[section] = words = _Words(prose, list(+seen))
+        for term in set(prose).difference(self.counts):
+            if "-" in term or (self.lexicon and self.lexicon.entry(term).dialects):
+                self._variable.add(term)
+        self.counts.update(words.prose)
+        self.in_code.update(words.code)
+
+    def spelling(self, dialect: Dialect) -> int:
+        """The one of SPELLINGS that the document follows, as a bit; 0 if it shows none."""
+        if not self.update()._votes:
+            uses = [(self._dialects(term), self.counts[term]) for term in self._variable]
+            self._votes = [
+                sum(n for bits, n in uses if bits >> b & 1) for b in range(len(SPELLINGS))
+            ]
+        votes = self._votes
+        allowed = [bit for bit in range(len(votes)) if DIALECTS[dialect] >> bit & 1]
+        best = max(allowed, key=votes.__getitem__)
+        return 1 << best if votes[best] or dialect != "any" else 0
+
+    def _dialects(self, term: str) -> int:
+        return self.lexicon.entry(term).dialects if self.lexicon and "-" not in term else 0
+
+    def findings(self, preferences: Preferences) -> Iterator[tuple[int, list[Finding]]]:
+        """Of forbidden words and mixed or foreign spellings, by the start of each section."""
+        dialect = preferences.settings.dialect
+        unwanted = {
+            **self._mixed_hyphens(),
+            **self._mixed_dialects(),
+            **self._other_dialects(dialect),
+        }
+        unwanted = {t: u for t, u in unwanted.items() if t not in preferences.words.accepted}
+        for phrase, replacement in preferences.words.forbidden.items():
+            if self.counts[phrase.split()[0]] > 0 or self.counts[phrase.split("-")[0]] > 0:
+                advice = f": write '{replacement}'" if replacement else ""
+                message = f"'{phrase}' is on your list of words to avoid{advice}."
+                unwanted[phrase] = Unwanted(Kind.FORBIDDEN, replacement, message)
+        if unwanted != self._unwanted:
+            self._unwanted, self._found = unwanted, {}
+        firsts = {re.split("[ -]", term)[0] for term in unwanted}
+        for base, section in (
+            zip(self.document.starts, self.document.sections, strict=True) if firsts else ()
+        ):
+            if section not in self._found:
+                present = not firsts.isdisjoint(self._words[section].prose)
+                self._found[section] = list(self._locate(section, firsts)) if present else []
+            yield base, self._found[section]
+
+    def _locate(self, section: Section, firsts: set[str]) -> Iterator[Finding]:
+        for at, (prose, _) in section.sentences:
+            words = [term for term in _terms(prose) if "-" not in term.key]
+            for first, term in enumerate(words):
+                for last in words[first : first + 6] if term.key in firsts else ():
+                    written = prose[term.start : last.end]
+                    unwanted = self._unwanted.get(key(written.replace(MARKUP, "")))
+                    if unwanted and (unwanted.kind == Kind.FORBIDDEN or not last.is_name):
+                        fixable = unwanted.replacement and section.text.startswith(
+                            written, at + term.start
+                        )
+                        fixes = (match_case(unwanted.replacement, written),) if fixable else ()
+                        span = at + term.start, at + last.end
+                        yield Finding(
+                            *span, unwanted.kind.code, unwanted.message, fixes, CONFIDENCE
+                        )
+
+    def _other_dialects(self, dialect: Dialect) -> dict[str, Unwanted]:
+        found, spelling = {}, self.spelling(dialect)
+        for term in self._variable if dialect != "any" else ():
+            if self.lexicon and self.counts[term] and self._dialects(term):
+                other = self.lexicon.respelled(term, spelling)
+                if other != term and not self._dialects(term) & DIALECTS[dialect]:
+                    found[term] = Unwanted(
+                        Kind.DIALECT, other, f"In {dialect} English, this is '{other}'."
+                    )
+        return found
+
+    def _mixed_dialects(self) -> dict[str, Unwanted]:
+        families: defaultdict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+        for term in sorted(self._variable):
+            if self.lexicon and self.counts[term] and self._dialects(term):
+                american = self.lexicon.respelled(term, DIALECTS["US"])
+                families[_INFLECTION.sub("", american)][term != american].append(term)
+        found = {}
+        for sides in filter(all, families.values()):
+            rarer, usual = self._by_use(*sides)
+            for term in rarer:
+                assert self.lexicon
+                if (other := self.lexicon.respelled(term, self._dialects(usual[0]))) != term:
+                    found[term] = _inconsistent(other, usual[0])
+        return found
+
+    def _mixed_hyphens(self) -> dict[str, Unwanted]:
+        found = {}
+        for term in self._variable:
+            closed = term.replace("-", "")
+            if (
+                closed != term
+                and self.counts[term]
+                and self.counts[closed]
+                and not _DISTINCT.match(term)
+            ):
+                (rarer,), (usual,) = self._by_use([term], [closed])
+                found[rarer] = _inconsistent(usual, usual)
+        return found
+
+    def _by_use(self, one: list[str], other: list[str]) -> tuple[list[str], list[str]]:
+        """The rarer first. Of two that are used as often, the one that came first is the usual."""
+        lead = sum(self.counts[t] for t in one) - sum(self.counts[t] for t in other)
+        if not lead:
+            words = (
+                word for section in self.document.sections for word in self._words[section].prose
+            )
+            lead = 1 if next(word for word in words if word in one or word in other) in one else -1
+        return (other, one) if lead > 0 else (one, other)
+
+
+def _inconsistent(replacement: str, usual: str) -> Unwanted:
+    return Unwanted(Kind.INCONSISTENT, replacement, f"Elsewhere this document writes '{usual}'.")

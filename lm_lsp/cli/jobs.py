@@ -1,0 +1,87 @@
+"""Checks files, on every core if there is enough text to be worth it."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lm_lsp.assist.assistant import Assistant, batches
+from lm_lsp.assist.findings.checker import check_sentences
+from lm_lsp.assist.findings.finding import Finding
+from lm_lsp.assist.preferences import Preferences
+from lm_lsp.errors import LmLspError
+from lm_lsp.files import TextFile, read_file, read_stream
+from lm_lsp.project.places import document_name
+from lm_lsp.prose.document import Sentence
+from lm_lsp.settings import Settings
+
+BYTES_PER_WORKER = 40_000  # less does not repay a process's start
+LARGE_FILE = 150_000  # bytes; its sentences are shared out
+
+
+class Job(NamedTuple):
+    path: Path | None  # None is standard input
+    language: str
+    preferences: Preferences
+    size: int
+
+
+class Result(NamedTuple):
+    file: TextFile = TextFile()
+    findings: Iterable[Finding] = ()
+    error: Exception | None = None
+    model_problem: str | None = None
+    models_complete: bool = True
+
+
+@cache
+def _assistant(model: str, device: Any) -> Assistant:
+    return Assistant(Settings(model=model, device=device))
+
+
+def _check_batch(model: str, device: str, batch: list[Sentence]) -> list[tuple[Finding, ...]]:
+    return check_sentences(_assistant(model, device).models, batch)
+
+
+def _run(job: Job, spread: Callable[..., Iterator[Any]] = map) -> Result:
+    settings = job.preferences.settings
+    try:
+        file = read_file(job.path) if job.path else read_stream(sys.stdin.buffer)
+        assistant = _assistant(settings.model, settings.device)
+        name = document_name(job.path) if job.path else ""
+        draft = assistant.draft(file.text, job.language, job.preferences, name)
+    except (OSError, LmLspError) as error:
+        return Result(error=error)
+    work = list(batches(draft.unchecked()))
+    verdicts = spread(partial(_check_batch, settings.model, settings.device), work)
+    for batch, found in zip(work, verdicts, strict=True):
+        draft.record(batch, found)
+    return Result(file, assistant.check(draft), None, assistant.problem, assistant.models.complete)
+
+
+def run_jobs(jobs: list[Job], most_workers: int | None) -> Iterator[Result]:
+    """One result for each job, in order."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    workers = min(most_workers or cores or 1, sum(job.size for job in jobs) // BYTES_PER_WORKER)
+    if workers < 2:
+        yield from map(_run, jobs)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Spawned, since a fork may inherit a lock that one of ONNX Runtime's threads holds.
+    pool = ProcessPoolExecutor(
+        workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
+    )
+    try:
+        small = [job.path is not None and job.size < LARGE_FILE for job in jobs]
+        results = pool.map(
+            _run, [job for job, is_small in zip(jobs, small, strict=True) if is_small]
+        )
+        for job, is_small in zip(jobs, small, strict=True):
+            yield next(results) if is_small else _run(job, pool.map)
+    finally:
+        pool.shutdown(cancel_futures=True)
