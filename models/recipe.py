@@ -28,7 +28,7 @@ from lm_lsp.training.lexicon.build import WordData, build_characters, build_lexi
 NGRAM_WORDS = 65_535  # with the unknown word, an id fills 16 bits
 NGRAMS = 4_900_000
 SUITE_WEIGHTS = {"native": 1.0, "typos": 1.0, "learner": 0.7, "clean": 1.5}
-PLANTED_WEIGHT = 0.25
+PLANTED_WEIGHT = 0.2
 
 
 def corpus(options: argparse.Namespace) -> None:

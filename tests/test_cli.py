@@ -38,7 +38,14 @@ def test_an_unreadable_path_is_named_and_the_rest_is_checked(tmp_path):
     assert output.startswith(f"<stdin>{REPORT}")
     absent, binary = errors.splitlines()
     assert "absent.md: No such file" in absent
-    assert "binary.txt: skipped, as it is not text" in binary
+    assert "binary.txt: it is not text" in binary
+
+
+def test_a_binary_file_in_a_folder_is_skipped(tmp_path):
+    (tmp_path / "video.ts").write_bytes(bytes(range(256)))
+    status, output, errors = run("check", tmp_path)
+    assert (status, output) == (0, "")
+    assert "video.ts: skipped" in errors
 
 
 def test_markdown_is_known_by_name_or_by_option(tmp_path):

@@ -21,6 +21,7 @@ def assert_findings(assistant, marked, format="text"):
     [
         "The parcel [arived>arrived:spelling] this morning.",
         "[Tomorow>Tomorrow:spelling] we leave for the coast.",
+        "We must [libary>library:spelling] the door before we leave.",
         "THIS IS A VERY [IMPORTNAT>IMPORTANT:spelling] NOTICE FOR ALL OF YOU.",
         "We ate at a [wel>well:spelling]-known place.",
         "I received a letter [form>from:confused-word] my bank.",

@@ -51,7 +51,7 @@ class Models:
         self.characters = load(NgramModel.load, "characters")
         self.lexicon = load(Lexicon, "lexicon")
         self.judge = load(Judge, "judge")
-        self.speller = self.lexicon and Speller(self.lexicon)
+        self.speller = Speller(self.lexicon) if self.lexicon else None
         if faults:
             more = f", nor can {len(faults) - 1} more of its models" * (len(faults) > 1)
             cure = "Check the 'model' setting" if folder else "Reinstall lm-lsp"

@@ -25,6 +25,7 @@ class CheckRun:
         self.options, self.output, self.status = options, Output(options.format), CLEAN
         self.tell = cache(complain)  # each message once
         self.project_of = cache(self._project)
+        self.named = set(map(Path, options.paths))
         self.found = self.fixed = 0
 
     def _project(self, folder: Path) -> Project:
@@ -79,7 +80,9 @@ class CheckRun:
 
     def _report(self, job: Job, result: Result) -> None:
         name = str(job.path or "<stdin>")
-        if isinstance(result.error, Binary):
+        # A file that was asked for as prose is not skipped in silence.
+        asked = not job.path or (job.path in self.named and language_of(job.path.name))
+        if isinstance(result.error, Binary) and not asked:
             return self.tell(f"{name}: skipped, as {result.error}")
         if result.error:
             raise result.error

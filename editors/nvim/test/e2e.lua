@@ -1,5 +1,6 @@
 -- Types into a real Neovim. Run with `nvim --clean -l e2e.lua`, with lm-lsp on PATH.
 local repository = vim.fs.normalize(vim.fn.fnamemodify(arg[0], ":p:h") .. "/../../..")
+vim.env.XDG_CONFIG_HOME, vim.env.XDG_DATA_HOME = vim.fn.tempname(), vim.fn.tempname()
 local child, passed, failed = nil, 0, 0
 
 local function lua(code, ...)
@@ -94,6 +95,13 @@ scenario("findings, hover, fixes and alternatives", "", function()
   keys("fbz=")
   expect("text()", "🎉 We did not receive the large parcel.")
   expect("messages", {})
+end)
+
+scenario("a word is added to the dictionary from a LaTeX file", "", function()
+  keys(":edit " .. vim.fn.tempname() .. ".tex<CR>i\\emph{We did not acheive} $teh$ it.<Esc>")
+  expect("flagged()", { "acheive" })
+  fix_first_finding("your dictionary")
+  expect("text()", "\\emph{We did not acheive} $teh$ it.")
 end)
 
 scenario("ghost text, the menu and Enter", "", function()

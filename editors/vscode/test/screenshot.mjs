@@ -14,7 +14,8 @@ const bench = await openWorkbench({
     "breadcrumbs.enabled": false,
     "editor.fontSize": 16,
     "editor.cursorBlinking": "solid",
-    "editor.hover.above": false,
+    "editor.stickyScroll.enabled": false,
+    "editor.scrollBeyondLastLine": false,
   },
 });
 try {
@@ -24,7 +25,7 @@ try {
   await page.keyboard.press("Control+B");
   await bench.line("A note").click();
   await page.keyboard.press("Control+End");
-  await page.keyboard.type("\n\nWe are looking forward ", { delay: 60 });
+  await page.keyboard.type("\nWe are looking forward ", { delay: 60 });
   await page.locator(".ghost-text-decoration").first().waitFor();
   const last = await page.locator(".squiggly-info").last().boundingBox();
   await page.mouse.move(last.x + last.width / 2, last.y + last.height / 2, { steps: 4 });

@@ -20,9 +20,11 @@ from lm_lsp.assist.models import Models
 from lm_lsp.assist.reading import LOWER, Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.lexicon.speller import NEAR_MISS_ROWS
 from lm_lsp.prose.document import Sentence
 
 FIXES = 5
+PLAIN_SLIP = 0.8  # the least probability that such a word is an error
 WEAKEST_FIX = 0.01  # as a share of the best one's probability
 # These are wrong whatever stands beside them. Any other finding may be a neighbour's echo.
 _CASE_KINDS = (Kind.CAPITAL, Kind.PRONOUN_I, Kind.SENTENCE_CASE)
@@ -68,6 +70,11 @@ def _judged(reading: Reading, edits: list[Edit], logits: Floats) -> Iterator[_Su
     groups = span_groups(edits)
     chances = probabilities(logits, groups)
     totals = np.bincount(groups, chances)
+    # The judge doubts a correction that does not fit its sentence, but the slip is still a slip.
+    slips = np.unique(groups[np.array([_is_plain_slip(reading, e) for e in edits], bool)])
+    raised = totals.copy()
+    raised[slips] = np.maximum(totals[slips], PLAIN_SLIP)
+    chances, totals = chances * (raised / totals)[groups], raised
     worthy = np.flatnonzero(totals[groups] >= THRESHOLDS["high"]).tolist()
     for group, members in groupby(worthy, groups.__getitem__):
         ranked = sorted(members, key=lambda n: -chances[n])
@@ -85,6 +92,22 @@ def _judged(reading: Reading, edits: list[Edit], logits: Floats) -> Iterator[_Su
         edit = edits[best]
         finding = Finding(start, end, edit.kind.code, "", fixes[:FIXES], confidence)
         yield _Suspect(finding, edit.start, edit.end, edit)
+
+
+def _is_plain_slip(reading: Reading, edit: Edit) -> bool:
+    """A lower-case "i" that acts as "I", or an unknown word one easy slip from a common one."""
+    if edit.kind == Kind.PRONOUN_I:
+        return "'" in edit.new[0] or (
+            reading.word[edit.end] and reading.models.follows("I", reading.forms[edit.end]) > -7
+        )
+    return (
+        edit.kind == Kind.SPELLING
+        and edit.cost <= 3
+        and reading.shape[edit.start] == LOWER
+        and reading.standing[edit.start] >= Standing.DOUBTFUL
+        and len(reading.forms[edit.start]) >= 5
+        and reading.entry_of(edit.new[0]).row < NEAR_MISS_ROWS
+    )
 
 
 def _mechanical(reading: Reading, english: Flags) -> Iterator[_Suspect]:
@@ -144,4 +167,7 @@ def may_be_jargon(reading: Reading, edit: Edit) -> bool:
     name = reading.shape[edit.start] != LOWER and not reading.opening[edit.start]
     if name and reading.entry_of(edit.new[0]).casings[:1] != edit.new[:1]:
         return True  # its capital sets it apart from the common word
-    return not reading.models.speller.is_near_miss(reading.forms[edit.start].lower())
+    word = reading.forms[edit.start].lower()
+    if reading.standing[edit.start] == Standing.RARE and word != edit.new[0].lower() + "s":
+        return True  # a dictionary has it, and it is no plural of a mass noun
+    return not reading.models.speller.is_near_miss(word)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lm_lsp.settings import Sensitivity, Severity
 
-THRESHOLDS: dict[Sensitivity, float] = {"low": 0.7, "normal": 0.45, "high": 0.25}
+THRESHOLDS: dict[Sensitivity, float] = {"low": 0.7, "normal": 0.5, "high": 0.25}
 NEAR_CERTAIN = 0.97
 # Kinds whose fix cannot change what the writer meant.
 _MECHANICAL = ("spelling", "apostrophe", "a-an", "repeated-word", "confused-word", "compound")

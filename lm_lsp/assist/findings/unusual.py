@@ -12,7 +12,7 @@ from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
 
 WINDOWS = range(3, 7)  # tokens
-THRESHOLD = 8.5  # nats by which a window's words are less probable here than anywhere
+THRESHOLD = 9.5  # nats by which a window's words are less probable here than anywhere
 PER_WORD = 4.5  # one odd word alone is a matter of word choice
 EXPECTED_LIFT = 0.5  # context normally makes a word more probable, by this at the least
 COMMON_ROWS = 12_000

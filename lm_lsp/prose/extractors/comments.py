@@ -79,7 +79,9 @@ def _without_markers(comment: str) -> str:
     opener = _OPENER.match(comment)
     if not opener or (opener[1] and not comment.rstrip().endswith(opener[1], opener.end())):
         bare = _LINE_MARKERS(comment)
-        return bare if bare != comment else BREAK * len(comment)  # such as code under "#if 0"
+        return (
+            bare if bare != comment and not comment.startswith("#!/") else BREAK * len(comment)
+        )  # such as code under "#if 0"
     body = comment[opener.end() :]
     if opener[1]:
         text = body.rstrip().removesuffix(opener[1])

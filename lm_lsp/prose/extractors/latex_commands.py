@@ -14,7 +14,7 @@ class Role(Enum):
 
 
 _NAMES = {
-    Role.PROSE: "emph textbf textit textsl textsc textrm textsf textup textmd textnormal underline "
+    Role.PROSE: "emph textbf textit textsl textrm textsf textup textmd textnormal underline "
     "uline sout hl text mbox textcolor colorbox href hyperref enquote alert multicolumn multirow",
     Role.HEADING: "part chapter section subsection subsubsection paragraph subparagraph title "
     "subtitle caption subcaption captionof frametitle framesubtitle abstract",

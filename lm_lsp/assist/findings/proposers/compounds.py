@@ -20,7 +20,12 @@ def joins(reading: Reading, settled: Flags) -> Iterator[Edit]:
         first, second = reading.forms[token : token + 2]
         word = (first + second).lower()
         entry = reading.entry_of(word)
-        if entry.row >= 0 and entry.standing == Standing.STANDARD and reading.gap(token + 1) == " ":
+        if (
+            len(word) > 2
+            and entry.row >= 0
+            and entry.standing == Standing.STANDARD
+            and reading.gap(token + 1) == " "
+        ):
             yield Edit(token, token + 2, (match_case(usual_case(reading, word), first),), Kind.JOIN)
 
 

@@ -37,7 +37,10 @@ def _subject_unseen(reading: Reading) -> Flags:
     """Where nothing shows which form a word should take: "Returns the name", "`x` are equal"."""
     first = np.roll(~reading.inside | reading.among({":"}), 1)
     first |= np.roll(first & reading.among(_LEAD_INS), 1)
-    first &= ~reading.among({"this", "these", "that", "those"})
+    # "These" shows its number by the noun after it, but not where it stands alone.
+    determiner = reading.among({"this", "these", "that", "those"})
+    noun_next = np.roll(reading.word & ~reading.among(SMALL_WORDS), -1)
+    first = np.where(determiner, ~noun_next, first)
     # In "let $x$ denote" and "the function $f$ returns", the word before the placeholder shows it.
     told = reading.word & ~reading.among(SMALL_WORDS)
     return first | (np.roll(reading.placeholder, 1) & ~np.roll(told, 2))
@@ -54,6 +57,11 @@ def confusions(reading: Reading, settled: Flags) -> Iterator[Edit]:
     words = reading.models.lstm_words[rows]
     wanted = (words >= 0) & (ordinary[tokens] | (kinds == Kind.APOSTROPHE))
     wanted &= ~(np.isin(kinds, _INFLECTIONS) & _subject_unseen(reading)[tokens])
+    # What a placeholder hides also decides the preposition after it, and an "or" before it.
+    wanted &= ~(
+        np.isin(kinds, (Kind.PREPOSITION, Kind.SMALL_WORD)) & reading.placeholder[tokens - 1]
+    )
+    wanted &= ~((kinds == Kind.SMALL_WORD) & reading.placeholder[tokens + 1])
     wanted &= ~(_is_title(reading)[tokens] & (kinds != Kind.HOMOPHONE))
     tokens, rows, kinds, words = tokens[wanted], rows[wanted], kinds[wanted], words[wanted]
     gains = lstm.fit(reading.at_token[tokens], words) - reading.fit[tokens]
