@@ -28,7 +28,7 @@ SAMPLES = [
     ("html", '<h1>Head</h1><p id="a>b">Some <b>bold</b>,\n  <code>c d</code> &amp; more.</p>', "Head|Some bold , X & more ."),
     ("html", '<style>no</style><!-- no --><img alt="A map"><ul><li>one<li>two</ul>', "A map|one|two"),
     ("markdown", 'import A from "b"\n\n::: {.note}\nA [span]{.x} and {a.b} {{< v >}}.\n:::', "A span and X X ."),
-    ("markdown", '<details><summary>More</summary>\n\n!!! note "No"\n    Take care.', "More|Take care ."),
+    ("markdown", '(my-label)=\n\n<details><summary>More</summary>\n\n!!! note "No"\n    Take care.', "More|Take care ."),
     ("gitcommit", "fix(no): do it\n\nIt was\nwrong.\n\nSigned-off-by: No <a@b>\n# no", "do it|It was wrong ."),
     ("mail", "From: a@b\nSubject: no\n\nHi Sam,\n\nOn Monday, A wrote:\n> no\nYes.\n\n-- \nno", "Hi Sam ,|Yes ."),
     ("python", '#!/bin/no\n# A comment that is wrapped over\n# two lines.\n# x = no(1)\nx = "no" # one\n', "A comment that is wrapped over two lines .|one"),

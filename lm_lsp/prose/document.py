@@ -104,9 +104,10 @@ class Document:
     def resumes_at(self, offset: int) -> bool:
         """Whether the sentence that starts here goes on from before a listing or a display."""
         near = list(self.sentences_between(offset - LONGEST_DISPLAY, offset))
-        if len(near) < 2 or near[-1].start != offset or near[-2].sentence.register:
+        whole = [placed for placed in near[:-1] if placed.sentence.register == Register.PROSE]
+        if not whole or near[-1].start != offset:
             return False
-        before = near[-2]
+        before = whole[-1]
         return (
             bool(self.text[before.end : offset].strip()) and before.sentence.prose[-1] not in ".?!"
         )

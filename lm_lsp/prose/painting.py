@@ -35,7 +35,7 @@ class Rule:
     """
 
     def __init__(self, pattern: str, paint: str, after: str = "") -> None:
-        pattern = re.sub(r"(?<![\[\\])\^", r"(?<![^\\n\\x01])", pattern)
+        pattern = re.sub(r"(?<![\[\\])\^", r"(?<![^\\n\\x01])(?!\\x01)", pattern)
         self._pattern, self._paint = re.compile(pattern, re.MULTILINE), paint
         self._after = after or paint
         self._kept = [name for name in self._pattern.groupindex if name.startswith("keep")]

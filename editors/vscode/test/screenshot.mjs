@@ -7,13 +7,14 @@ const repository = path.join(import.meta.dirname, "../../..");
 const letter = fs.readFileSync(path.join(repository, "examples/letter.md"), "utf8");
 const bench = await openWorkbench({
   files: { "letter.md": letter },
-  viewport: { width: 900, height: 400 },
+  viewport: { width: 900, height: 440 },
   settings: {
     "lm-lsp.serverPath": which("lm-lsp"),
     "workbench.activityBar.location": "hidden",
     "breadcrumbs.enabled": false,
     "editor.fontSize": 16,
     "editor.cursorBlinking": "solid",
+    "editor.hover.above": false,
     "editor.stickyScroll.enabled": false,
     "editor.scrollBeyondLastLine": false,
   },
@@ -24,8 +25,8 @@ try {
   await page.locator(".squiggly-warning").first().waitFor();
   await page.keyboard.press("Control+B");
   await bench.line("A note").click();
-  await page.keyboard.press("Control+End");
-  await page.keyboard.type("\nWe are looking forward ", { delay: 60 });
+  await page.keyboard.press("End");
+  await page.keyboard.type("\n\nThank you very ", { delay: 60 });
   await page.locator(".ghost-text-decoration").first().waitFor();
   const last = await page.locator(".squiggly-info").last().boundingBox();
   await page.mouse.move(last.x + last.width / 2, last.y + last.height / 2, { steps: 4 });

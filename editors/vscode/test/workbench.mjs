@@ -58,7 +58,13 @@ export async function openWorkbench({
   const PATH = [path.dirname(which("code-server")), ...process.env.PATH.split(path.delimiter)]
     .filter((folder) => !fs.existsSync(path.join(folder, "lm-lsp")))
     .join(path.delimiter);
-  const env = { ...process.env, PATH, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: root, XDG_DATA_HOME: root };
+  const env = {
+    ...process.env,
+    PATH,
+    EXTENSIONS_GALLERY: "{}",
+    XDG_CONFIG_HOME: root,
+    XDG_DATA_HOME: root,
+  };
   execFileSync("code-server", [...folders, "--install-extension", VSIX], { env });
   const flags = ["--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
   const server = spawn("code-server", [...folders, ...flags], { env, detached: true });

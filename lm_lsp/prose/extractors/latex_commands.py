@@ -30,10 +30,10 @@ _NAMES = {
     "institute cline cmidrule rule phantom hyphenation definecolor footnotemark selectlanguage",
     Role.SWITCH: "em it bf rm sf sl sc itshape bfseries scshape rmfamily sffamily normalfont tiny "
     "scriptsize footnotesize small normalsize large Large LARGE huge Huge centering raggedright "
-    "noindent indent protect relax xspace hfill vfill quad qquad smallskip medskip bigskip "
+    "indent protect relax xspace hfill vfill quad qquad smallskip medskip bigskip "
     "linebreak nolinebreak pagebreak newpage clearpage maketitle tableofcontents appendix hline "
     "toprule midrule bottomrule pause",
-    Role.ITEM: "item bibitem par newline",
+    Role.ITEM: "item bibitem par newline noindent",
 }
 COMMANDS = {name: role for role, names in _NAMES.items() for name in names.split()}
 MATH_ENVIRONMENTS = (

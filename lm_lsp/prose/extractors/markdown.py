@@ -48,7 +48,7 @@ _BEFORE_PARSING = Rule(
     rf"|{_FRONT_MATTER.opener}{_FRONT_MATTER.closed}|{_DISPLAY_MATH.pattern}"
     rf"|^(?:[ ]{{0,3}}(?:```|~~~)(?![^\n`]*+`)|<!--|<pre>)(?s:.*?)(?={PROSE_AGAIN}|\Z)"
     r"|^(?:import (?:[{*\"']|\w++(?:,| from ))|export (?:const|default|function|let|\{)).*+(?:\n.*\S.*+)*+"
-    r"|^[ \t]*+:::.*+",
+    r"|^[ \t]*+:::.*+|^\([\w.:-]++\)=[ \t\r]*+$",
     "\n",
 )
 # Text to the parser, but not to a reader: footnote marks, emoji names, attributes, MDX comments.
