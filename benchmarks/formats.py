@@ -40,13 +40,18 @@ def plant(
     return (source + text[at:], in_source), (plain, in_plain)
 
 
-def measure(texts: list[tuple[Marked, str]]) -> tuple[int, float]:
-    """The planted errors that are marked, and the CPU seconds."""
-    assistant, found, started = Assistant(), 0, time.process_time()
+def found_errors(assistant: Assistant, texts: list[tuple[Marked, str]]) -> int:
+    found = 0
     for (text, errors), language in texts:
         findings = assistant.check(text, language)
         found += sum(any(f.start <= b + 1 and a - 1 <= f.end for f in findings) for a, b in errors)
-    return found, time.process_time() - started
+    return found
+
+
+def measure(texts: list[tuple[Marked, str]]) -> tuple[int, float]:
+    """The planted errors that are marked, and the CPU seconds."""
+    assistant, started = Assistant(), time.process_time()
+    return found_errors(assistant, texts), time.process_time() - started
 
 
 def main() -> None:

@@ -32,5 +32,5 @@ client.close()
 
 print("\nRanking, by the library")
 sentences = ["I am going house", "je vais a la maison", "I am going home"]
-for text, log_probability in Assistant().rank(sentences):
+for text, log_probability, _ in Assistant().rank(sentences):
     print(f"  {log_probability:7.2f}  {text}")

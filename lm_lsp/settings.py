@@ -50,7 +50,10 @@ class Settings:
     device: Device = _setting(
         "cpu", "Where the LSTM runs. A GPU needs the 'torch' extra; 'auto' takes one if it can."
     )
-    model: str = _setting("", "A folder of models to use instead of the shipped ones.")
+    model: str = _setting(
+        "",
+        "A model folder, an ARPA or KenLM file, or a mixture such as '0.3*a.klm + shipped'.",
+    )
 
     def __post_init__(self) -> None:
         faults: list[str] = []

@@ -64,6 +64,8 @@ class ModelDraft:
 @contextmanager
 def write_model(path: Path, kind: str, facts: Mapping[str, Any]) -> Iterator[ModelDraft]:
     """Write under a temporary name, so that a failure leaves the previous model whole."""
+    path = path.resolve()
+    check_replaceable(path)
     draft, previous = (path.with_name(f".{path.name}.{suffix}") for suffix in ("new", "old"))
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
@@ -86,8 +88,22 @@ def write_model(path: Path, kind: str, facts: Mapping[str, Any]) -> Iterator[Mod
         shutil.rmtree(draft, ignore_errors=True)
 
 
+def check_replaceable(path: Path) -> None:
+    """Writing a model replaces its whole folder, so that may hold nothing else."""
+    if not path.exists():
+        return
+    try:
+        own = {MANIFEST, *json.loads((path / MANIFEST).read_bytes())["files"]}
+    except (OSError, ValueError, KeyError, TypeError):
+        own = set()
+    if not path.is_dir() or {file.name for file in path.iterdir()} - own:
+        raise ModelError(f"{path} holds files that are not a model's. Choose a new folder")
+
+
 def _checksum(path: Path) -> int:
     checksum = 0
+    if path.exists() and not path.is_file():  # a link to a device could be read for ever
+        raise ValueError(f"{path.name} is not a regular file")
     with path.open("rb") as file:
         while chunk := file.read(1 << 18):
             checksum = zlib.crc32(chunk, checksum)

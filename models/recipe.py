@@ -22,8 +22,8 @@ from lm_lsp.training.judge import validation
 from lm_lsp.training.judge.examples import proposals, read_suite
 from lm_lsp.training.judge.fitting import Rows, write_judge
 from lm_lsp.training.judge.planting import Planter
-from lm_lsp.training.kneser_ney import estimate
 from lm_lsp.training.lexicon.build import WordData, build_characters, build_lexicon
+from lm_lsp.training.ngram.estimation import estimate, quantise
 
 NGRAM_WORDS = 65_535  # with the unknown word, an id fills 16 bits
 NGRAMS = 4_900_000
@@ -40,7 +40,8 @@ def ngram(options: argparse.Namespace) -> None:
     widespread = np.argsort(-text.spread, kind="stable")[:NGRAM_WORDS]
     vocabulary = Vocabulary.of(text.forms[number] for number in widespread)
     model = estimate(vocabulary.ids(text.forms).astype(np.int32)[text.ids], vocabulary, 4, NGRAMS)
-    model.save(options.output / "ngram", {"smoothing": "kneser-ney", "tokens": len(text.ids)})
+    quantise(model)
+    model.save(options.output / "ngram", {})
 
 
 def lstm(options: argparse.Namespace) -> None:

@@ -20,6 +20,7 @@ SAMPLES = [
     ("rst", ".. note:: It goes\n   on.\n\n.. figure:: a.png\n   :alt: no\n\n   A map.", "It goes on .|A map ."),
     ("rst", "==== ===\na b  c\n==== ===\n\n>>> no\nno\n\n:param x: the size", "a b|c|the size"),
     ("asciidoc", "= Title\nA Name\n\n== Head\nSome *bold* `c` link:a[text] {at}.", "Title|Head|Some bold X text X ."),
+    ("asciidoc", "A head\n------\nText.\n\nMore\n----\nterm::\n\tIts text.\n\n----\nno\n----", "A head|Text .|More|term|Its text ."),
     ("asciidoc", "[source]\n----\nno\n\nno\n----\n// no\nNOTE: Care.\n\n* one\n** two", "Care .|one|two"),
     ("typst", '#set text(size: 1pt)\n= Head <a>\nSome *bold* $x$ #emph[inner] words#footnote[A note.]. // no', "Head|Some bold X inner words .|A note ."),
     ("typst", '#figure(image("no no"), caption: [A map.])\n#let f(x) = {\n  no no\n}\n- one', "A map .|one"),

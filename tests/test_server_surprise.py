@@ -55,7 +55,7 @@ def test_status_goes_to_clients_that_ask_for_it(start_server):
     status = {"model": "english (4-gram + LSTM)", "device": "cpu", "problem": None}
     assert client.wait_for("lm-lsp/status") == status
     client.notify("workspace/didChangeConfiguration", {"settings": {"model": "/no/such/folder"}})
-    assert "is not a folder" in client.wait_for("lm-lsp/status")["problem"]
+    assert "cannot be read" in client.wait_for("lm-lsp/status")["problem"]
 
 
 def test_a_long_check_shows_progress(start_server):

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lm_lsp.arrays import Floats, log_softmax
+from lm_lsp.arrays import Floats, largest, log_softmax
 from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.findings.edits import replacing
 from lm_lsp.assist.reading import LOWER, Reading
@@ -21,6 +21,7 @@ from lm_lsp.prose.tokens import is_word, tokenise
 Origin = Literal["synonym", "confusable", "guess"]
 QUOTAS: dict[Origin, int] = {"synonym": 8, "confusable": 3, "guess": 3}
 GUESSES = 24
+OWN_GUESSES = 200  # they are made from the left alone, so more are needed
 LSTM_SHARE = 0.65
 WEAKEST = {"synonym": 12.0, "confusable": 7.0, "guess": 5.0}  # nats below the best
 # Beside the fit, how much a word is worth for keeping the meaning.
@@ -50,7 +51,7 @@ class _Candidate(NamedTuple):
 def alternatives(draft: Draft, offset: int) -> list[Alternative]:
     models, document = draft.models, draft.document
     placed = list(document.sentences_between(offset, offset))
-    if not placed or not models.lexicon:
+    if not placed or not (models.lexicon or models.own):
         return []
     base, sentence = placed[-1]
     forms, spans = tokenise(sentence.prose)
@@ -61,6 +62,7 @@ def alternatives(draft: Draft, offset: int) -> list[Alternative]:
     article = (
         forms[place - 1].lower() if place and forms[place - 1] in ("a", "an", "A", "An") else ""
     )
+    article = article if models.lexicon else ""
     versions = [sentence]
     if article:
         start, end = spans[place - 1]
@@ -79,7 +81,12 @@ def alternatives(draft: Draft, offset: int) -> list[Alternative]:
     cased = [replacing(reading, place + 1, (c.word,), Kind.SYNONYM).new[0] for c in candidates]
     cased[0] = forms[place]
     switched = np.array(
-        [bool(article) and article_for(w, models.lexicon) not in (None, article) for w in cased]
+        [
+            bool(
+                article and models.lexicon and article_for(w, models.lexicon) not in (None, article)
+            )
+            for w in cased
+        ]
     )
     fits = _fits(reading, tokens[switched.astype(int)], cased)
     chosen = _choose(candidates, fits)
@@ -101,8 +108,17 @@ def alternatives(draft: Draft, offset: int) -> list[Alternative]:
 def _candidates(reading: Reading, tokens: list[int]) -> Iterator[_Candidate]:
     """Lower-case words. A word's first origin is the one that is shown."""
     lexicon, speller, lstm = reading.models.lexicon, reading.models.speller, reading.models.lstm
-    assert lexicon and speller
     word, token = reading.forms[tokens[0]].lower(), tokens[0]
+    own_guesses = []
+    if own := reading.models.own:
+        likeliest = largest(own.next_word(reading.forms[1:token]), OWN_GUESSES)
+        forms = (own.vocabulary.words[guess].lower() for guess in likeliest)
+        own_guesses = [
+            form for form in forms if form.isalpha() and not reading.entry_of(form).offensive
+        ]
+    if not lexicon or not speller:
+        yield from (_Candidate(guess, "guess") for guess in own_guesses)
+        return
     guesses = [guess for at in tokens if lstm for guess, _ in reading.expected(at, GUESSES)]
 
     if word not in SMALL_WORDS:
@@ -128,7 +144,7 @@ def _candidates(reading: Reading, tokens: list[int]) -> Iterator[_Candidate]:
         for correction in speller.corrections(word):
             if len(correction.words) == 1:
                 yield _Candidate(correction.words[0], "confusable", 8 - correction.cost)
-    for guess in guesses:
+    for guess in own_guesses or guesses:
         if reading.shape[token] != LOWER or guess in lexicon.entry(guess).casings:
             yield _Candidate(guess, "guess")
 
@@ -140,6 +156,8 @@ def _same_lemma(reading: Reading, form: str, lemma: str) -> bool:
 
 def _fits(reading: Reading, tokens: np.ndarray, words: list[str]) -> Floats:
     """Log-probabilities, up to a constant, of each word at its token."""
+    if reading.models.own:
+        return reading.rescored(reading.models.own, tokens, tokens + 1, [(w,) for w in words])
     opinions, shares = [], []
     if reading.models.lstm:
         opinions.append(reading.fit_forms(reading.at_token[tokens], words))

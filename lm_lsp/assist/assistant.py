@@ -5,20 +5,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from lm_lsp.assist.alternatives import Alternative, alternatives
 from lm_lsp.assist.completion import Completer, Suggestion
 from lm_lsp.assist.draft import Draft
+from lm_lsp.assist.evaluation import line_scores
 from lm_lsp.assist.findings.checker import check_sentences
 from lm_lsp.assist.findings.finding import Finding
+from lm_lsp.assist.generation import generate
 from lm_lsp.assist.models import Models
 from lm_lsp.assist.preferences import Preferences
 from lm_lsp.assist.ranking import Ranked, rank
 from lm_lsp.assist.report import report
 from lm_lsp.assist.surprise import Surprise, surprises
 from lm_lsp.errors import LmLspError, ModelError
+from lm_lsp.lm.adapters import Retokenised, Spelled
+from lm_lsp.lm.interface import LanguageModel
 from lm_lsp.prose.document import Document, Sentence
 from lm_lsp.prose.formats import format_named
 from lm_lsp.settings import Settings
 
 BATCH_CHARACTERS = 16_000
 MENU_WORDS = 8
+SCORED_AT_ONCE = 50_000  # sentences
 REMEMBERED_SURPRISES = 2000  # sentences
 
 
@@ -32,7 +37,11 @@ class Assistant:
         if not isinstance(settings, Preferences):
             settings = Preferences.of(settings or Settings())
         self._preferences, self.settings = settings, settings.settings
-        self.models = Models(self.settings.model, self.settings.device)
+        self.models = Models(
+            self.settings.model,
+            self.settings.device,
+            settings.learned[0] if settings.learned else None,
+        )
         self.problem = self.models.problem
 
     def draft(
@@ -79,8 +88,7 @@ class Assistant:
 
     def predict(self, text: str, count: int = MENU_WORDS) -> list[Suggestion]:
         """The likeliest words to follow a text."""
-        if self.models.language_model is None:
-            raise ModelError(self.problem)
+        self._language_model()
         return self.complete(text.rstrip() + " ", count=count)
 
     def alternatives(
@@ -111,9 +119,46 @@ class Assistant:
         """The most probable first."""
         if isinstance(sentences, str):
             raise TypeError("rank takes a list of sentences, not one string")
+        return rank(self.models, self._language_model(), sentences)
+
+    def log_probabilities(self, lines: Sequence[str]) -> list[float]:
+        """Natural ones, of sentences that are already split at spaces into the model's tokens."""
+        model = self._native_model()
+        unit = model.facts.get("unit", "word")
+        return [
+            total
+            for at in range(0, len(lines), SCORED_AT_ONCE)
+            for total in line_scores(model, lines[at : at + SCORED_AT_ONCE], unit)
+        ]
+
+    def generate(
+        self,
+        prompt: str = "",
+        seed: int | None = None,
+        temperature: float = 1.0,
+        top_k: int | None = None,
+        max_tokens: int = 200,
+    ) -> Iterator[str]:
+        """Endless sentences that start with the prompt."""
+        model = self._language_model()
+        by_letter = model.facts.get("unit") == "char"
+        return generate(
+            self._native_model() if by_letter else model,
+            prompt,
+            seed,
+            temperature,
+            top_k,
+            max_tokens,
+        )
+
+    def _language_model(self) -> LanguageModel:
         if self.models.language_model is None:
             raise ModelError(self.problem)
-        return rank(self.models, self.models.language_model, sentences)
+        return self.models.language_model
+
+    def _native_model(self) -> LanguageModel:
+        model = self._language_model()
+        return model.model if isinstance(model, Retokenised | Spelled) else model
 
 
 def batches(

@@ -12,7 +12,7 @@ from lm_lsp.assist.history import History
 from lm_lsp.lexicon.lexicon import Entry, Standing
 from lm_lsp.lm.cache import adapt
 from lm_lsp.prose.cursor import Cursor, cursor_at
-from lm_lsp.prose.style import match_apostrophes, match_case
+from lm_lsp.prose.style import capitalised, match_apostrophes, match_case
 from lm_lsp.prose.tokens import is_word
 
 CONSIDERED = 16  # beyond the number asked for, since some are refused or merged
@@ -126,7 +126,7 @@ class Completer:
             chance = probability * _case_chance(word, prefix, cursor.context)
             total -= probability - chance
             entry = lexicon.entry(word.lower()) if lexicon else Entry(Standing.STANDARD)
-            if own_form := self._offered(word, entry, prefix):
+            if own_form := self._offered(_cased(word, entry, cursor), entry, prefix):
                 merged[own_form] += chance
         ranked = sorted(merged.items(), key=lambda pair: -pair[1])
         return [(word, min(chance / max(total, 1e-30), 1)) for word, chance in ranked if chance]
@@ -146,6 +146,18 @@ class Completer:
             return None
         own = self.draft.as_the_writer_would(_as_typed(word, prefix, entry))
         return own if own and own.lower().startswith(prefix.lower()) else None
+
+
+def _cased(word: str, entry: Entry, cursor: Cursor) -> str:
+    """A model that was trained in one case knows nothing of names or of a sentence's capital."""
+    if (
+        entry.standing == Standing.STANDARD
+        and entry.casings
+        and word not in entry.casings
+        and not word.istitle()
+    ):
+        word = entry.casings[0]
+    return word if cursor.context or cursor.prefix or not word.islower() else capitalised(word)
 
 
 def _case_chance(word: str, prefix: str, context: Sequence[str]) -> float:

@@ -12,6 +12,18 @@ class Preferences:
     settings: Settings = field(default_factory=Settings)
     words: WordList = field(default_factory=WordList)
     dismissed: frozenset[str] = frozenset()  # fingerprints
+    learned: tuple[Path, object] | None = None  # a personal model, and which version of it
+
+    @property
+    def models(self) -> "Preferences":
+        """Only what decides which models are loaded."""
+        return Preferences(
+            Settings(model=self.settings.model, device=self.settings.device), learned=self.learned
+        )
+
+    @property
+    def models_key(self) -> tuple[object, ...]:
+        return self.settings.model, self.settings.device, self.learned
 
     @classmethod
     def of(cls, settings: Settings) -> "Preferences":

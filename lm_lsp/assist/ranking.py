@@ -1,35 +1,29 @@
-"""Orders texts by their probability as English."""
+"""Orders texts by their probability."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from lm_lsp.assist.models import Models
 from lm_lsp.lm.interface import LanguageModel
 from lm_lsp.lm.vocabulary import END
 from lm_lsp.prose.sentences import sentences_of
 
-BATCH = 256  # sentences
+BATCH = 512  # sentences
 
 
 class Ranked(NamedTuple):
     text: str
     log_probability: float  # natural
+    terms: list[tuple[str, float]]  # each token, with its log-probability after those before it
 
 
 def rank(models: Models, model: LanguageModel, texts: Sequence[str]) -> list[Ranked]:
-    sentences = [
-        (n, forms) for n, text in enumerate(texts) for forms in [*sentences_of([text])] or [[]]
-    ]
-    totals = np.zeros(len(texts))
-    for first in range(0, len(sentences), BATCH):
-        owners, batch = zip(*sentences[first : first + BATCH], strict=True)
-        log_probs = model.log_probs(batch).astype(np.float64)
-        # An unknown word also pays for its letters; otherwise gibberish would rank well.
-        forms = [form for sentence in batch for form in (*sentence, END)]
-        unknown = [n for n, form in enumerate(forms) if form not in model.vocabulary.index]
-        log_probs[unknown] += models.spelling_log_probs([forms[n] for n in unknown])
-        np.add.at(totals, np.repeat(owners, [len(sentence) + 1 for sentence in batch]), log_probs)
-    ranked = map(Ranked, texts, totals.tolist())
+    split = [[*sentences_of([text])] or [[]] for text in texts]
+    sentences = [forms for each in split for forms in each]
+    starts = range(0, len(sentences), BATCH)
+    values = (x for at in starts for x in models.priced(model, sentences[at : at + BATCH]).tolist())
+    terms = ([(form, next(values)) for forms in each for form in (*forms, END)] for each in split)
+    ranked = (
+        Ranked(text, sum(x for _, x in own), own) for text, own in zip(texts, terms, strict=True)
+    )
     return sorted(ranked, key=lambda item: -item.log_probability)

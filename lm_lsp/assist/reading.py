@@ -10,6 +10,7 @@ from lm_lsp.assist.models import Models
 from lm_lsp.lexicon.articles import article_for
 from lm_lsp.lexicon.lexicon import Entry
 from lm_lsp.lm.encoding import RESERVED, shape
+from lm_lsp.lm.interface import LanguageModel
 from lm_lsp.lm.lstm import Slots
 from lm_lsp.lm.vocabulary import END
 from lm_lsp.prose.blocks import Register
@@ -19,6 +20,8 @@ from lm_lsp.prose.tokens import PLACEHOLDER, is_word, tokenise
 LOWER, UPPER, TITLE, MIXED, CASELESS = range(5)  # as `shape` gives them
 CLASS_LOG_FREQUENCY = -6.5  # roughly, of any one class of rare words
 UNKNOWN_LOG_FREQUENCY = -4.0  # of all the words that the n-gram lacks
+REACH = 5  # tokens on each side of an edit that another model rereads
+LEAST_LOG_PROBABILITY = -40
 _OPENERS = frozenset([END, "“", "‘", "(", "[", ":", ".", "?", "!", "—", "…"])
 _CLOSERS = frozenset("”’)]")
 _STOPS = frozenset(".?!:;…")
@@ -103,6 +106,25 @@ class Reading:
     def sentence_mean(self, values: np.ndarray, counted: Flags) -> Floats:
         totals = np.bincount(self.owner, values * counted)
         return (totals / np.maximum(np.bincount(self.owner, counted), 1))[self.owner]
+
+    def rescored(
+        self, model: LanguageModel, starts: Ints, ends: Ints, replacements: Sequence[Sequence[str]]
+    ) -> Floats:
+        """How much more probable any model finds the words round each span once it is replaced."""
+        lefts = np.maximum(starts - REACH, self.starts[self.owner[starts]] + 1).tolist()
+        rights = np.minimum(ends + REACH, self.starts[self.owner[starts] + 1] - 1).tolist()
+        windows = [
+            (*self.forms[left:start], *middle, *self.forms[end:right])
+            for left, start, end, right, new in zip(
+                lefts, starts.tolist(), ends.tolist(), rights, replacements, strict=True
+            )
+            for middle in (self.forms[start:end], new)
+        ]
+        distinct = {window: n for n, window in enumerate(dict.fromkeys(windows))}
+        log_probs = self.models.priced(model, list(distinct)).clip(LEAST_LOG_PROBABILITY)
+        totals = np.add.reduceat(log_probs, offsets([len(window) + 1 for window in distinct])[:-1])
+        old, new = totals[[distinct[window] for window in windows]].reshape(-1, 2).T
+        return new - old
 
     # ---- The LSTM's view. Without that model, these must not be used. ----
 

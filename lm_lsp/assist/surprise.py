@@ -1,6 +1,7 @@
 """How improbable each word is in its sentence, and what the models expected instead."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,15 @@ def surprises(models: Models, sentences: Sequence[Sentence]) -> list[list[Surpri
     found: list[list[Surprise]] = [[] for _ in sentences]
     if sentences and models.language_model:
         reading = Reading(models, sentences)
-        log_probs = reading.fit if models.lstm else reading.ngram_scores[0]
+        if models.lstm and not models.own:
+            log_probs = reading.fit
+        else:  # such a model reads only the left
+            edges = reading.starts.tolist()
+            forms = [reading.forms[start + 1 : end - 1] for start, end in pairwise(edges)]
+            log_probs = np.zeros(len(reading.forms))
+            log_probs[np.delete(reading.positions, edges[:-1])] = models.language_model.log_probs(
+                forms
+            )
         probabilities = np.exp(np.minimum(log_probs, 0), dtype=np.float64)
         levels = (probabilities[:, None] < LEVELS).sum(1)
         for token in np.flatnonzero(reading.word).tolist():
@@ -43,6 +52,6 @@ def expected_at(
     for base, sentence in document.sentences_between(offset + 1, offset + 1):
         reading = Reading(models, [sentence])
         for token in np.flatnonzero(reading.word).tolist():
-            if models.lstm and base + reading.spans[token][0] == offset:
+            if models.lstm and not models.own and base + reading.spans[token][0] == offset:
                 return reading.expected(token, count)
     return []

@@ -11,10 +11,10 @@ from lm_lsp.cli import fixing
 from lm_lsp.cli.common import CLEAN, ERROR, FINDINGS, complain, given_settings
 from lm_lsp.cli.jobs import Job, Result, run_jobs
 from lm_lsp.cli.output import Output, locate
-from lm_lsp.cli.walk import walk
 from lm_lsp.errors import LmLspError
 from lm_lsp.files import Binary, cause
 from lm_lsp.project.project import Project
+from lm_lsp.project.walk import walk
 from lm_lsp.prose.formats import language_of
 
 STDIN = "-"

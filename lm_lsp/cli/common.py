@@ -1,6 +1,7 @@
 """What the commands share: settings as options, and safe output."""
 
 import argparse
+import math
 import os
 import re
 import sys
@@ -9,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
+from lm_lsp.errors import ModelError
+from lm_lsp.model_names import with_paths
 from lm_lsp.settings import Settings
 
 if TYPE_CHECKING:
@@ -31,28 +34,32 @@ def _as_chosen(choices: tuple[str, ...], text: str) -> str:
     return next((choice for choice in choices if choice.lower() == text.lower()), text)
 
 
-def add_settings(parser: argparse.ArgumentParser, *names: str) -> None:
+def add_settings(parser: argparse.ArgumentParser, *names: str, without: str = "") -> None:
     for setting in fields(Settings):
-        if setting.name in ("device", "model", *names):
+        if setting.name in ("device", "model", *names) and setting.name != without:
             choices = get_args(setting.type) or None
             parser.add_argument(
                 f"--{setting.name}",
                 choices=choices,
                 type=partial(_as_chosen, choices or ()),
-                metavar=None if choices else "FOLDER",
+                metavar=None if choices else "MODEL",
                 help=setting.metadata["description"],
             )
+
+
+def model_setting(text: str) -> str:
+    return with_paths(text, lambda name: os.path.abspath(os.path.expanduser(name))) or "shipped"
 
 
 def given_settings(options: argparse.Namespace) -> dict[str, object]:
     given = {setting.name: getattr(options, setting.name, None) for setting in fields(Settings)}
     if given["model"]:
-        given["model"] = os.path.abspath(os.path.expanduser(str(given["model"])))
+        given["model"] = model_setting(str(given["model"]))
     return {name: value for name, value in given.items() if value is not None}
 
 
-def assistant_from(options: argparse.Namespace) -> "Assistant":
-    """With the settings of the current folder."""
+def language_model_from(options: argparse.Namespace) -> "Assistant":
+    """With the settings of the current folder. Another model's answer would be a wrong one."""
     from lm_lsp.assist.assistant import Assistant
     from lm_lsp.project.project import Project
 
@@ -60,6 +67,8 @@ def assistant_from(options: argparse.Namespace) -> "Assistant":
     for problem in project.problems:
         complain(problem)
     assistant = Assistant(project.preferences)
+    if assistant.models.own_fault or assistant.models.language_model is None:
+        raise ModelError(assistant.models.own_fault or assistant.problem)
     if assistant.problem:
         complain(assistant.problem)
     return assistant
@@ -69,3 +78,15 @@ def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
+
+
+def non_negative(text: str) -> float:
+    if not 0 <= float(text) < math.inf:
+        raise ValueError(text)
+    return float(text)
+
+
+def positive_number(text: str) -> float:
+    if not non_negative(text):
+        raise ValueError(text)
+    return float(text)

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +16,6 @@ from lm_lsp.errors import LmLspError
 from lm_lsp.files import TextFile, read_file, read_stream
 from lm_lsp.project.places import document_name
 from lm_lsp.prose.document import Sentence
-from lm_lsp.settings import Settings
 
 BYTES_PER_WORKER = 40_000  # less does not repay a process's start
 LARGE_FILE = 150_000  # bytes; its sentences are shared out
@@ -37,26 +36,29 @@ class Result(NamedTuple):
     models_complete: bool = True
 
 
-@cache
-def _assistant(model: str, device: Any) -> Assistant:
-    return Assistant(Settings(model=model, device=device))
+_assistants: dict[object, Assistant] = {}
 
 
-def _check_batch(model: str, device: str, batch: list[Sentence]) -> list[tuple[Finding, ...]]:
-    return check_sentences(_assistant(model, device).models, batch)
+def _assistant(preferences: Preferences) -> Assistant:
+    if preferences.models_key not in _assistants:
+        _assistants[preferences.models_key] = Assistant(preferences.models)
+    return _assistants[preferences.models_key]
+
+
+def _check_batch(preferences: Preferences, batch: list[Sentence]) -> list[tuple[Finding, ...]]:
+    return check_sentences(_assistant(preferences).models, batch)
 
 
 def _run(job: Job, spread: Callable[..., Iterator[Any]] = map) -> Result:
-    settings = job.preferences.settings
     try:
         file = read_file(job.path) if job.path else read_stream(sys.stdin.buffer)
-        assistant = _assistant(settings.model, settings.device)
+        assistant = _assistant(job.preferences)
         name = document_name(job.path) if job.path else ""
         draft = assistant.draft(file.text, job.language, job.preferences, name)
     except (OSError, LmLspError) as error:
         return Result(error=error)
     work = list(batches(draft.unchecked()))
-    verdicts = spread(partial(_check_batch, settings.model, settings.device), work)
+    verdicts = spread(partial(_check_batch, job.preferences.models), work)
     for batch, found in zip(work, verdicts, strict=True):
         draft.record(batch, found)
     return Result(file, assistant.check(draft), None, assistant.problem, assistant.models.complete)

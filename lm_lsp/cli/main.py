@@ -7,7 +7,18 @@ import sys
 from collections.abc import Sequence
 
 from lm_lsp import __version__
-from lm_lsp.cli import check, predict, rank, serve
+from lm_lsp.cli import (
+    check,
+    convert,
+    forget,
+    generate,
+    learn,
+    perplexity,
+    predict,
+    rank,
+    serve,
+    train,
+)
 from lm_lsp.cli.common import ERROR, complain
 from lm_lsp.errors import LmLspError
 
@@ -25,7 +36,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"lm-lsp {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (serve, check, predict, rank):
+    for command in (
+        serve,
+        check,
+        learn,
+        forget,
+        predict,
+        rank,
+        generate,
+        perplexity,
+        train,
+        convert,
+    ):
         name = command.__name__.rpartition(".")[2]
         subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         command.add_arguments(subparser)

@@ -2,7 +2,7 @@
 
 import argparse
 
-from lm_lsp.cli.common import CLEAN, ERROR, add_settings, assistant_from, positive, printable
+from lm_lsp.cli.common import CLEAN, add_settings, language_model_from, positive, printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,9 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    assistant = assistant_from(options)
-    if assistant.models.language_model is None:
-        return ERROR
+    assistant = language_model_from(options)
     for suggestion in assistant.predict(" ".join(options.text), options.count):
         print(f"{suggestion.probability:.4f}\t{printable(suggestion.text)}")
     return CLEAN

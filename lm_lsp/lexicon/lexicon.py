@@ -1,5 +1,6 @@
 """What is known of English words: spelling, frequency, sound, inflections and synonyms."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 from functools import lru_cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from lm_lsp.lexicon.table import Table
 from lm_lsp.storage import ModelFolder
 
 UNSEEN = -19.0  # the log-frequency of a word that the corpus lacks
+COMMONEST_TERM = -9.0  # the judge has never seen jargon that is commoner
 COMMON_WORDS = 30_000  # a real word is only ever corrected to one of this many
 SPELLINGS = ("american", "british", "british_z", "canadian", "australian")  # as SCOWL names them
 DIALECTS = {"any": 0b11111, "US": 0b1, "GB": 0b110, "CA": 0b1000, "AU": 0b10000}
@@ -70,10 +72,21 @@ class Lexicon:
         index_arrays = list(NeighbourIndex.__annotations__)[1:]
         self.neighbours = NeighbourIndex(self.words, *map(folder.array, index_arrays))
         self.confusions = Confusions(*(folder.array(f"confusion_{n}") for n in Confusions._fields))
+        self._terms: dict[str, Entry] = {}
         self.entry = lru_cache(30_000)(self._entry)
+
+    def add_terms(self, terms: Mapping[str, float]) -> None:
+        """Take a project's own words, with their log-frequencies there, as jargon."""
+        for term, log_frequency in terms.items():
+            self._terms[term.lower()] = Entry(
+                Standing.JARGON, min(log_frequency, COMMONEST_TERM), (term,)
+            )
+        self.entry.cache_clear()
 
     def _entry(self, word: str) -> Entry:
         """`word` is lower-case. A possessive stands as its owner does."""
+        if word in self._terms:
+            return self._terms[word]
         rows = self._entries.select(word)
         if not rows:
             if not word.endswith("'s"):

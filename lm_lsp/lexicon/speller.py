@@ -1,6 +1,7 @@
 """Lists what a doubtful word may have been meant as, before any context is read."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,10 +9,12 @@ from rapidfuzz.distance import OSA
 
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import COMMON_WORDS, Lexicon, Standing
+from lm_lsp.lexicon.neighbours import NeighbourIndex
 from lm_lsp.lexicon.typing_cost import typing_cost
 
 CORRECTIONS = 8
 NEAR_MISS_COST = 4.6
+HABIT_COST = 3.0
 NEAR_MISS_ROWS = 10_000
 _REGULAR_ENDINGS = {"s": "NNS VBZ", "es": "NNS VBZ", "ed": "VBD VBN", "d": "VBD VBN",
                     "er": "JJR", "est": "JJS", "ing": "VBG"}  # fmt: skip
@@ -36,8 +39,10 @@ class Correction(NamedTuple):
 class Speller:
     """All words here are lower-case."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, terms: Iterable[str] = ()) -> None:
         self.lexicon = lexicon
+        words = [term.lower() for term in terms if len(term) > 3]
+        self._terms = NeighbourIndex.of(words) if words else None
         self.corrections = lru_cache(5_000)(self._corrections)
         self.splits = lru_cache(20_000)(self._splits)
 
@@ -70,6 +75,10 @@ class Speller:
         if not rows and len(word) > 8:
             rows = lexicon.neighbours.spelled_like(word, 3)
         costs = {w: typing_cost(word, w) for w in map(lexicon.words.__getitem__, sorted(rows)[:30])}
+        if self._terms and not standard:
+            for row in self._terms.spelled_like(word, 1 if len(word) < 7 else 2):
+                if (term := self._terms.words[row]) + "s" != word:
+                    costs[term] = typing_cost(word, term)
         if not standard:
             for other in map(
                 lexicon.words.__getitem__, lexicon.neighbours.sounding_like(word)[:30]
@@ -115,6 +124,11 @@ class Speller:
             and c.odds + c.cost > self.lexicon.log_frequencies[:NEAR_MISS_ROWS][-1]
             for c in self.corrections(word)
         )
+
+    def is_habit(self, word: str) -> bool:
+        """Whether it is a mistake that a writer could keep making: "recieve", "informations"."""
+        best = self.corrections(word)[:1] if len(word) > 3 and self.is_near_miss(word) else []
+        return any(c.cost <= HABIT_COST or c.words == (word[:-1],) for c in best)
 
     def is_derived(self, word: str) -> bool:
         """Whether it is a known word with a productive affix, as new terms often are."""

@@ -1,14 +1,20 @@
 """What every language model offers."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 from lm_lsp.arrays import Floats
 from lm_lsp.lm.vocabulary import Vocabulary
 
 
 class LanguageModel(Protocol):
-    vocabulary: Vocabulary
+    facts: dict[str, Any]  # such as "unit" and "normalised", where they are not "word" and true
+
+    @property
+    def vocabulary(self) -> Vocabulary: ...
+
+    def knows(self, form: str) -> bool:
+        """Whether a token is read as anything but the unknown word."""
 
     @property
     def unigram(self) -> Floats:

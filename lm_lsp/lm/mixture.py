@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,10 @@ class Mixture:
     def __init__(self, ngram: NgramModel, lstm: Lstm, lstm_weight: float = LSTM_WEIGHT) -> None:
         self.ngram, self.lstm, self.lstm_weight = ngram, lstm, lstm_weight
         self.vocabulary, self.unigram = ngram.vocabulary, ngram.unigram
+        self.facts: dict[str, Any] = {}
+
+    def knows(self, form: str) -> bool:
+        return form in self.vocabulary.index
 
     @cached_property
     def _groups(self) -> Ints:
@@ -64,13 +69,26 @@ class Mixture:
 
 
 class LstmAlone:
-    """The LSTM as a language model of lower-case words, for when the n-gram cannot be had."""
+    """The LSTM as a language model of lower-case words."""
 
     def __init__(self, lstm: Lstm) -> None:
         self.lstm = lstm
-        self.vocabulary = Vocabulary.of(lstm.encoder.words[len(RESERVED) :])
-        self._order = self.vocabulary.ids([END, *lstm.encoder.words[1:]])
-        self.unigram = np.bincount(self._order, lstm.unigram).astype(np.float32)
+        self.facts: dict[str, Any] = {}
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary.of(self.lstm.encoder.words[len(RESERVED) :])
+
+    @cached_property
+    def _order(self) -> Ints:
+        return self.vocabulary.ids([END, *self.lstm.encoder.words[1:]])
+
+    @cached_property
+    def unigram(self) -> Floats:
+        return np.bincount(self._order, self.lstm.unigram).astype(np.float32)
+
+    def knows(self, form: str) -> bool:
+        return form.lower() in self.vocabulary.index
 
     def next_word(self, context: Sequence[str]) -> Floats:
         return np.bincount(self._order, self.lstm.next_word(context)).astype(np.float32)

@@ -1,7 +1,7 @@
 """A back-off n-gram model, stored as a trie of sorted arrays."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,26 +12,42 @@ from lm_lsp.arrays import Floats, Ints, expand, offsets
 from lm_lsp.lm.vocabulary import Vocabulary
 from lm_lsp.storage import ModelFolder, write_model
 
+SORTED_FROM = 1 << 14  # look-ups; fewer fit in the processor's cache as they are
+
+
+def _nothing() -> Any:
+    return np.zeros(0, np.uint32)
+
 
 @dataclass
 class Level:
     """The n-grams of one order, sorted by context and then by word.
 
-    Log values are stored as codes into `values`. The highest order has no back-offs or children.
+    Log values are floats, or codes into `values`. The highest order has no children.
     """
 
     words: Ints
-    probs: Ints
-    backoffs: Ints
-    children: Ints  # n-gram i is continued by children[i]:children[i + 1] of the next level
-    values: Floats
+    probs: np.ndarray
+    backoffs: np.ndarray = field(default_factory=_nothing)
+    # N-gram i is continued by children[i]:children[i + 1] of the next level.
+    children: Ints = field(default_factory=_nothing)
+    values: Floats = field(default_factory=_nothing)
+
+    def prob(self, nodes: Ints | slice | int) -> Floats:
+        return self.values[self.probs[nodes]] if len(self.values) else self.probs[nodes]
+
+    def backoff(self, nodes: Ints | int) -> Floats:
+        return self.values[self.backoffs[nodes]] if len(self.values) else self.backoffs[nodes]
 
 
 class NgramModel:
-    def __init__(self, vocabulary: Vocabulary, levels: list[Level]) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, levels: list[Level], facts: Mapping[str, Any] | None = None
+    ) -> None:
         self.vocabulary = vocabulary
         self.levels = levels
         self.order = len(levels)
+        self.facts = dict(facts or {})
 
     @classmethod
     def load(cls, path: Path) -> "NgramModel":
@@ -40,18 +56,21 @@ class NgramModel:
             Level(*(folder.array(f"{order}-{name}") for name in Level.__annotations__))
             for order in range(1, folder.facts["order"] + 1)
         ]
-        return cls(Vocabulary(folder.lines("vocabulary")), levels)
+        return cls(Vocabulary(folder.lines("vocabulary")), levels, folder.facts)
 
     def save(self, path: Path, facts: Mapping[str, Any]) -> None:
         sizes = {"order": self.order, "ngrams": [len(level.words) for level in self.levels]}
-        with write_model(path, "ngram", {**sizes, **facts}) as draft:
+        with write_model(path, "ngram", {**self.facts, **sizes, **facts}) as draft:
             draft.lines("vocabulary", self.vocabulary.words)
             for order, level in enumerate(self.levels, 1):
                 draft.arrays({f"{order}-{name}": array for name, array in vars(level).items()})
 
     @cached_property
     def unigram(self) -> Floats:
-        return np.exp(self.levels[0].values[self.levels[0].probs])
+        return np.exp(self.levels[0].prob(slice(None)))
+
+    def knows(self, form: str) -> bool:
+        return form in self.vocabulary.index
 
     def log_probs(self, sentences: Sequence[Sequence[str]]) -> Floats:
         ids, starts = self.vocabulary.marked(sentences)
@@ -62,23 +81,20 @@ class NgramModel:
 
         `ids` is several runs of tokens, joined; no context reaches back past one of `starts`.
         """
-        first = self.levels[0]
-        log_probs = first.values[first.probs[ids]]
+        log_probs = self.levels[0].prob(ids)
         orders = np.ones(len(ids), np.int64)
         continued = np.ones(len(ids), bool)
-        continued[starts - 1] = continued[-1:] = False
+        continued[starts[starts < len(ids)] - 1] = continued[-1:] = False
         at, nodes = np.arange(len(ids)), ids  # where the n-grams found so far end
         for order in range(1, self.order):
             context, level = self.levels[order - 1], self.levels[order]
             wanted = continued[at]
             at, nodes = at[wanted] + 1, nodes[wanted]
-            log_probs[at] += context.values[context.backoffs[nodes]]
-            nodes = _find(
-                level.words, context.children[nodes], context.children[nodes + 1], ids[at]
-            )
+            log_probs[at] += context.backoff(nodes)
+            nodes = self._children(order, nodes, ids[at])
             found = nodes >= 0
             at, nodes = at[found], nodes[found]
-            log_probs[at] = level.values[level.probs[nodes]]
+            log_probs[at] = level.prob(nodes)
             orders[at] = order + 1
         return log_probs, orders
 
@@ -98,12 +114,38 @@ class NgramModel:
             if (node := self._node(ids[-order:])) is not None:
                 parent, level = self.levels[order - 1], self.levels[order]
                 span = slice(*parent.children[node : node + 2].tolist())
-                known.append((level.words[span], weight * np.exp(level.values[level.probs[span]])))
-                weight *= float(np.exp(parent.values[parent.backoffs[node]]))
+                known.append((level.words[span], weight * np.exp(level.prob(span))))
+                weight *= float(np.exp(parent.backoff(node)))
         probs = self.unigram * weight
         for words, values in reversed(known):
             probs[words] = values
         return probs
+
+    def nodes(self, ngrams: Ints) -> Ints:
+        """The place of each row of ids in its level, or -1."""
+        nodes = ngrams[:, 0]
+        for order in range(1, ngrams.shape[1]):
+            nodes = np.where(nodes < 0, -1, self._children(order, nodes.clip(0), ngrams[:, order]))
+        return nodes
+
+    def _children(self, order: int, nodes: Ints, words: Ints) -> Ints:
+        edges, level = self.levels[order - 1].children, self.levels[order]
+        word_bits, place_bits = len(self.vocabulary).bit_length(), len(nodes).bit_length()
+        if len(nodes) < SORTED_FROM or len(edges).bit_length() + word_bits + place_bits > 63:
+            return _find(level.words, edges[nodes], edges[nodes + 1], words)
+        # Sorted, each question is asked once, and the model is read from front to back.
+        keys = (nodes.astype(np.int64) << word_bits | words) << place_bits | np.arange(len(nodes))
+        keys.sort()
+        places, keys = keys & ((1 << place_bits) - 1), keys >> place_bits
+        starts = np.flatnonzero(np.diff(keys, prepend=-1) != 0)
+        parents, wanted = keys[starts] >> word_bits, keys[starts] & ((1 << word_bits) - 1)
+        parts = (slice(first, first + SORTED_FROM) for first in range(0, len(starts), SORTED_FROM))
+        found = [
+            _find(level.words, edges[parents[p]], edges[parents[p] + 1], wanted[p]) for p in parts
+        ]
+        children = np.empty(len(nodes), np.int64)
+        children[places] = np.repeat(np.concatenate(found), np.diff(starts, append=len(keys)))
+        return children
 
     def _node(self, ids: list[int]) -> int | None:
         node = ids[0]

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from lm_lsp.arrays import Ints, offsets
 
 END = "</s>"  # ends a sentence, and is the context of the next one's first word
 UNKNOWN = "<unk>"
+START = "<s>"  # other tools' name for END as a context
 
 
 class Vocabulary:
@@ -21,7 +22,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, words: Iterable[str]) -> "Vocabulary":
-        return cls(sorted({END, UNKNOWN, *words}, key=lambda word: (word.lower(), word)))
+        return cls(sorted(sorted({END, UNKNOWN, *words}), key=str.lower))
 
     def __len__(self) -> int:
         return len(self.words)
@@ -31,8 +32,11 @@ class Vocabulary:
 
     def marked(self, sentences: Sequence[Sequence[str]]) -> tuple[Ints, Ints]:
         """The ids of sentences, each between two marks, and where each sentence starts."""
-        ids = self.ids(form for sentence in sentences for form in (END, *sentence, END))
-        return ids, offsets([len(sentence) + 2 for sentence in sentences])
+        ids = self.ids(chain.from_iterable(sentences))
+        edges = offsets(list(map(len, sentences)))
+        return np.insert(ids, np.repeat(edges, 2)[1:-1], self.end), edges + 2 * np.arange(
+            len(edges)
+        )
 
     def starting_with(self, prefix: str) -> slice:
         return self._between(prefix.lower(), prefix.lower() + "\U0010ffff")

@@ -11,8 +11,11 @@ from lm_lsp.assist.preferences import Preferences
 from lm_lsp.errors import LmLspError
 from lm_lsp.files import cause, read_file
 from lm_lsp.lexicon.word_list import WordList, read_lines
+from lm_lsp.model_names import with_paths
+from lm_lsp.project.learned import candidates
 from lm_lsp.project.places import CONFIG, PROJECT_FOLDER, PYPROJECT, project_dictionary, user_files
 from lm_lsp.settings import SECTION, Settings
+from lm_lsp.storage import MANIFEST
 
 T = TypeVar("T")
 Values = Mapping[str, Any]
@@ -47,7 +50,11 @@ class Project:
         files += [self._read(Path(name), read_lines, True) for name in self._settings.word_files]
         words = WordList.of(filter(None, files), self._settings.forbidden)
         dismissed = frozenset(line.strip() for line in self._read(user.dismissed, read_lines) or ())
-        self.preferences = Preferences(self._settings, words, dismissed)
+        models = (model for _, model in candidates(folder)) if folder else ()
+        learned = next(
+            ((m, self._seen[m / MANIFEST]) for m in models if self._exists(m / MANIFEST)), None
+        )
+        self.preferences = Preferences(self._settings, words, dismissed, learned)
 
     def is_current(self) -> bool:
         """Whether every file that was read, or looked for, is as it was."""
@@ -105,7 +112,11 @@ class Project:
             return ""
 
         files = (name if name in old.word_files else located(name) for name in new.word_files)
-        model = new.model if new.model in (old.model, "") else located(new.model) or old.model
+        model = (
+            new.model
+            if new.model in (old.model, "")
+            else with_paths(new.model, located) or old.model
+        )
         patterns = [pattern for pattern in new.exclude if _is_pattern(pattern, faults)]
         self._settings = replace(new, word_files=tuple(files), model=model, exclude=patterns)
         if faults:

@@ -6,6 +6,7 @@ runs of PLACEHOLDER, and markup that a sentence runs through is runs of MARKUP.
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 TOKENISER = "lm-lsp-1"  # recorded in each model: change it whenever a token's form changes
@@ -57,6 +58,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_NO_SPACE_BEFORE, _NO_SPACE_AFTER = frozenset(".,;:!?)]”’-/%…"), frozenset("([“‘-/$")
 _FIXED_FORMS = {"opaque": PLACEHOLDER, "dash": "—", "ellipsis": "…"}
 _SPELLINGS = str.maketrans({"’": "'", "\xad": None, "\u2010": "-", "\u2011": "-"})
 
@@ -97,6 +99,14 @@ def _number_form(text: str) -> str:
 def normalise(word: str) -> str:
     """One form for the ways to type a word: apostrophes, ligatures and composed accents."""
     return "".join(unicodedata.normalize("NFKC", word).translate(_SPELLINGS).split())
+
+
+def detokenise(forms: Sequence[str]) -> list[str]:
+    """Each form, after the space that usually goes before it."""
+    return [
+        form if not n or form in _NO_SPACE_BEFORE or forms[n - 1] in _NO_SPACE_AFTER else f" {form}"
+        for n, form in enumerate(forms)
+    ]
 
 
 def is_word(form: str) -> bool:

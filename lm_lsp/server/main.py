@@ -10,7 +10,7 @@ from lsprotocol import types
 from pygls.io_ import StdoutWriter
 
 from lm_lsp.project.project import Values
-from lm_lsp.server import actions, completion, configuration, remembering, surprise
+from lm_lsp.server import actions, completion, configuration, learning, remembering, surprise
 from lm_lsp.server.buffer import Buffer
 from lm_lsp.server.diagnostics import Diagnostics
 from lm_lsp.server.protocol import read_messages
@@ -26,6 +26,7 @@ def create_session(command: Values) -> Session:
     completion.register(session)
     actions.register(session, diagnostics)
     remembering.register(session)
+    learning.register(session)
     surprise.register(session, diagnostics)
 
     @session.feature(types.INITIALIZE)

@@ -15,7 +15,6 @@ from lm_lsp.project.lists import add_line
 from lm_lsp.project.places import project_dictionary, user_files
 from lm_lsp.server.buffer import Buffer, Json
 from lm_lsp.server.session import Session
-from lm_lsp.server.workspace import path_of
 
 ADD_TO_USER = "lm-lsp.addToUserDictionary"
 ADD_TO_PROJECT = "lm-lsp.addToProjectDictionary"
@@ -33,7 +32,7 @@ def commands_for(
         )
         word = word.lower() if first and word.istitle() else word
         offers.append((f"Add '{word}' to your dictionary", ADD_TO_USER, [word]))
-        if _root(session, buffer):
+        if session.root_of(buffer):
             offers.append(
                 (f"Add '{word}' to the project's dictionary", ADD_TO_PROJECT, [word, buffer.uri])
             )
@@ -43,14 +42,6 @@ def commands_for(
     if finding.code not in buffer.settings.kinds:  # a setting would overrule the list
         offers.append((f"Switch off all '{finding.code}' findings", SWITCH_OFF, [finding.code]))
     return ({"title": title, "command": name, "arguments": given} for title, name, given in offers)
-
-
-def _root(session: Session, buffer: Buffer) -> Path | None:
-    """Outside any project, the editor's folder becomes one."""
-    workspace = session.workspace
-    folders = filter(None, map(path_of, [*workspace.folders, workspace.root_uri or ""]))
-    around = (folder for folder in folders if buffer.path and buffer.path.is_relative_to(folder))
-    return buffer.project.root or max(around, key=lambda folder: len(folder.parts), default=None)
 
 
 def register(session: Session) -> None:
@@ -69,7 +60,7 @@ def register(session: Session) -> None:
 
     @session.command(ADD_TO_PROJECT)
     async def add_to_project(word: str, uri: str) -> None:
-        if not (root := uri in session.buffers and _root(session, session.buffers[uri])):
+        if not (root := uri in session.buffers and session.root_of(session.buffers[uri])):
             raise JsonRpcInvalidParams(f"{uri} is not an open document of a project.")
         await remember(project_dictionary(root), word, root)
 

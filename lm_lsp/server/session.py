@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from lsprotocol import types
@@ -18,8 +19,8 @@ from lm_lsp.project.project import Project, Values
 from lm_lsp.server.buffer import Buffer
 from lm_lsp.server.progress import SlowWork
 from lm_lsp.server.protocol import Protocol
-from lm_lsp.server.workspace import Workspace
-from lm_lsp.settings import SECTION, Settings
+from lm_lsp.server.workspace import Workspace, path_of
+from lm_lsp.settings import SECTION
 
 STATUS = "lm-lsp/status"
 
@@ -40,13 +41,25 @@ class Session(LanguageServer):
         self.worker = ThreadPoolExecutor(1)  # loads models and checks sentences
         self.on_new_preferences: Callable[[list[Buffer]], None] = lambda buffers: None
         self.last_request = 0.0  # when the writer last waited for an answer
-        self._assistants: dict[tuple[str, str], asyncio.Task[Assistant]] = {}
+        self._assistants: dict[object, asyncio.Task[Assistant]] = {}
         self._told: set[str] = set()
 
     def buffer(self, document: types.TextDocumentIdentifier) -> Buffer:
         if document.uri not in self.buffers:
             raise JsonRpcInvalidParams(f"The document {document.uri} is not open.")
         return self.buffers[document.uri]
+
+    def root_of(self, buffer: Buffer) -> Path | None:
+        """Outside any project, the editor's folder stands for one."""
+        folders = filter(
+            None, map(path_of, [*self.workspace.folders, self.workspace.root_uri or ""])
+        )
+        around = (
+            folder for folder in folders if buffer.path and buffer.path.is_relative_to(folder)
+        )
+        return buffer.project.root or max(
+            around, key=lambda folder: len(folder.parts), default=None
+        )
 
     def refresh(self, buffers: Iterable[Buffer] | None = None) -> None:
         """Take up whatever has changed in settings and lists, for some documents or for all."""
@@ -60,20 +73,20 @@ class Session(LanguageServer):
             projects = [b.project for b in self.buffers.values()] or [self.projects.project(None)]
             for project in projects:
                 self.announce(project)
-            wanted = {_models_of(project.preferences.settings) for project in projects}
+            wanted = {project.preferences.models_key for project in projects}
             self._assistants = {key: self._assistants[key] for key in wanted}
         if changed:
             self.on_new_preferences(changed)
 
     def announce(self, project: Project) -> None:
-        self.load(project.preferences.settings)
+        self.load(project.preferences)
         for problem in project.problems:
             self.tell(problem)
 
-    def load(self, settings: Settings) -> asyncio.Task[Assistant]:
-        key = _models_of(settings)
+    def load(self, preferences: Preferences) -> asyncio.Task[Assistant]:
+        key = preferences.models_key
         if key not in self._assistants:
-            loading = asyncio.wrap_future(self.worker.submit(Assistant, Preferences(settings)))
+            loading = asyncio.wrap_future(self.worker.submit(Assistant, preferences.models))
             self._assistants[key] = asyncio.create_task(self._report(loading))
         return self._assistants[key]
 
@@ -90,7 +103,7 @@ class Session(LanguageServer):
 
     async def ready(self, buffer: Buffer) -> Ready:
         """Waits while the models load."""
-        while not (loading := self.load(buffer.settings)).done():
+        while not (loading := self.load(buffer.project.preferences)).done():
             await asyncio.shield(loading)
         draft = buffer.draft(loading.result())
         if buffer.refusal:
@@ -129,7 +142,3 @@ class Session(LanguageServer):
         """To the editor's log, never a pop-up."""
         message = f"{type(error).__name__}: {error}"
         self.window_log_message(types.LogMessageParams(types.MessageType.Error, message))
-
-
-def _models_of(settings: Settings) -> tuple[str, str]:
-    return settings.model, settings.device

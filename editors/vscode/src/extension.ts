@@ -9,10 +9,23 @@ let running: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   const server = (running = new Server(new Program(context)));
   const { registerCommand, executeCommand } = vscode.commands;
+  async function runOnProject(command: string): Promise<void> {
+    const document = vscode.window.activeTextEditor?.document;
+    const open = document && !document.isUntitled && server.serves(document);
+    const uri = open ? document.uri : vscode.workspace.workspaceFolders?.[0]?.uri;
+    const message =
+      uri && server.client
+        ? await executeCommand<string>(command, uri.toString())
+        : "Open a saved document of the project first.";
+    void vscode.window.showInformationMessage(message.replaceAll("](", "] ("));
+  }
+
   context.subscriptions.push(
     server,
     surpriseMap(server),
     registerCommand("lm-lsp.toggleSurpriseMap", toggleSurpriseMap),
+    registerCommand("lm-lsp.learnProject", () => runOnProject("lm-lsp.learn")),
+    registerCommand("lm-lsp.forgetProject", () => runOnProject("lm-lsp.forget")),
     registerCommand("lm-lsp.restart", () => server.restart()),
     registerCommand("lm-lsp.showLog", () => server.log.show()),
     registerCommand("lm-lsp.alternatives", () => {

@@ -26,6 +26,7 @@ before(async () => {
   bench = await openWorkbench({
     files: {
       "letter.md": "🎉 We did not recieve the big parcel.\n",
+      "notes.txt": "We restart the quorbler. They oil the quorbler.\n",
       ".vscode/settings.json": JSON.stringify({ "lm-lsp.serverPath": "/bin/false" }),
     },
   });
@@ -123,6 +124,11 @@ step("a crash gives one message, whose button cures it", async () => {
   assert.equal(await toast(/lm-lsp/).count(), 1);
   await toast("server stopped").getByRole("button", { name: "Restart" }).click();
   await squiggle().waitFor();
+});
+
+step("it learns from the open folder", async () => {
+  await bench.command("lm-lsp: Learn from This Project");
+  await toast(/Learned \d+ words/).waitFor();
 });
 
 step("a setting takes effect without a restart", async () => {

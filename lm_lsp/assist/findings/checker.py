@@ -12,6 +12,7 @@ from lm_lsp.assist.findings.features import describe
 from lm_lsp.assist.findings.finding import THRESHOLDS, Finding
 from lm_lsp.assist.findings.foreign import english_tokens
 from lm_lsp.assist.findings.judge import probabilities
+from lm_lsp.assist.findings.personal_evidence import personal_evidence
 from lm_lsp.assist.findings.proposers import propose
 from lm_lsp.assist.findings.reasons import reason
 from lm_lsp.assist.findings.spacing import spacing_findings
@@ -39,12 +40,16 @@ class _Suspect(NamedTuple):
 
 
 def check_sentences(models: Models, sentences: Sequence[Sentence]) -> list[tuple[Finding, ...]]:
+    if not models.english:
+        return [() for _ in sentences]
     if not (models.lexicon and models.judge and sentences):
         return [tuple(sorted(spacing_findings(s.prose))) for s in sentences]
     reading = Reading(models, sentences)
     english = english_tokens(reading)
     edits = propose(reading, english)
     logits = models.judge.logits(describe(reading, edits)) if edits else np.zeros(0)
+    if models.personal:
+        logits = logits + personal_evidence(reading, models.personal, edits, logits)
     return verdicts(reading, english, edits, logits)
 
 
@@ -106,7 +111,7 @@ def _is_plain_slip(reading: Reading, edit: Edit) -> bool:
         and reading.shape[edit.start] == LOWER
         and reading.standing[edit.start] >= Standing.DOUBTFUL
         and len(reading.forms[edit.start]) >= 5
-        and reading.entry_of(edit.new[0]).row < NEAR_MISS_ROWS
+        and reading.entry_of(edit.new[0]).row < NEAR_MISS_ROWS  # a learned term has none
     )
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from lm_lsp.arrays import Floats, Ints
 from lm_lsp.assist.findings.edits import Edit
+from lm_lsp.assist.findings.judge import OWN_GAIN
 from lm_lsp.assist.reading import LOWER, MIXED, TITLE, UPPER, Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
@@ -17,6 +18,10 @@ def describe(reading: Reading, edits: list[Edit]) -> Columns:
     starts, ends, kinds = np.array([(e.start, e.end, e.kind) for e in edits]).T
     columns: Columns = {f"kind {kind.name}": kinds == kind for kind in Kind if kind < Kind.SPACING}
     columns |= _words(reading, edits, starts, ends) | _surroundings(reading, starts, ends)
+    if own := reading.models.own:
+        return columns | {
+            OWN_GAIN: reading.rescored(own, starts, ends, [e.new for e in edits]).clip(-15, 25)
+        }
     if reading.models.lstm:
         columns |= {f"lstm {k}": v for k, v in _lstm(reading, edits, starts, ends).items()}
     if reading.models.ngram:

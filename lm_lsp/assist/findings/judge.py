@@ -10,6 +10,7 @@ from lm_lsp.errors import ModelError
 from lm_lsp.storage import ModelFolder
 
 OPTIONAL_MODELS = ("lstm", "ngram")
+OWN_GAIN = "own gain"  # all that the judge is told by a model of the user's own
 LAYERS = 3
 Layers = list[tuple[Floats, Floats]]  # weights and biases, with one slice for each member
 
@@ -17,7 +18,9 @@ Layers = list[tuple[Floats, Floats]]  # weights and biases, with one slice for e
 def panel_name(columns: Mapping[str, object] | list[str]) -> str:
     """There is a panel for each set of models that may have loaded."""
     present = {name.split()[0] for name in columns}
-    return "-".join(["lexicon", *(model for model in OPTIONAL_MODELS if model in present)])
+    return "-".join(
+        ["lexicon", *(model for model in (*OPTIONAL_MODELS, "own") if model in present)]
+    )
 
 
 class Judge:

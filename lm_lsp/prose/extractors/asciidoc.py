@@ -10,9 +10,15 @@ _VERBATIM = Container(
     rf"{LINE_START}(?P<rule>-{{4,}}+|\.{{4,}}+|\+{{4,}}+|/{{4,}}+){LINE_END}",
     rf"\n(?P=rule){LINE_END}",
 )
+# The older, underlined kind. Its underline would otherwise open a listing.
+_TITLE = Container(
+    rf"(?:\A\s?|(?<=\n\n)|(?<=\n\r\n))(?P<keep>\w[^\r\n]{{0,80}}+(?<![:.]))\r?\n[-=~\^+]{{3,}}+{LINE_END}",
+    "",
+)
 _TEXT = r"(?P<keep>[^\]\n=]{1,500}?)\^?(?:,[^\]\n=]*+=[^\]\n]*+)?"
 _TARGET = r"(?:(?:https?|ftp)://|(?:link|xref|mailto):)[^\s\[]{0,500}+"
 _RULES = (
+    Rule(rf"(?P<keep0>{_VERBATIM.opener}{_VERBATIM.closed})|{_TITLE.opener}", ITEM),
     Rule(_VERBATIM.pattern, BREAK),
     FENCED_CODE,
     Rule(r"^//.*", COMMENT),
@@ -54,4 +60,4 @@ def _extract(text: str) -> Extracted:
     return blocks_of(text, painted(primed(text), _RULES))
 
 
-FORMAT = Format("asciidoc", _extract, SectionScanner(_VERBATIM, FENCE))
+FORMAT = Format("asciidoc", _extract, SectionScanner(_TITLE, _VERBATIM, FENCE))

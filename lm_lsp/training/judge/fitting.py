@@ -1,7 +1,7 @@
 """Fits the judge's perceptrons to labelled edits."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import torch
 
 from lm_lsp.arrays import Flags, Floats, Ints, expand
 from lm_lsp.assist.findings.checker import span_groups
-from lm_lsp.assist.findings.judge import OPTIONAL_MODELS, Layers, panel_name
+from lm_lsp.assist.findings.judge import OPTIONAL_MODELS, OWN_GAIN, Layers, panel_name
 from lm_lsp.storage import write_model
 from lm_lsp.training.judge.examples import Proposals
 
@@ -121,9 +121,15 @@ def _span_losses(
 def write_judge(rows: Rows, path: Path, facts: Mapping[str, Any]) -> None:
     absences = [(), *((model,) for model in OPTIONAL_MODELS), OPTIONAL_MODELS]
     panels = {}
-    for absent in absences:
-        seen = rows.without(absent)
-        panels[panel_name(seen.names)] = seen.names, fit(seen, 1 if absent else MEMBERS)
+    # The n-gram stands in for whatever model a user may bring.
+    renamed = replace(
+        rows, names=[OWN_GAIN if name == "ngram gain" else name for name in rows.names]
+    )
+    for seen in [*map(rows.without, absences), renamed.without(OPTIONAL_MODELS)]:
+        panels[panel_name(seen.names)] = (
+            seen.names,
+            fit(seen, MEMBERS if seen.names == rows.names else 1),
+        )
     columns = {panel: names for panel, (names, _) in panels.items()}
     with write_model(path, "judge", {**facts, "columns": columns}) as draft:
         for panel, (_, layers) in panels.items():

@@ -13,11 +13,11 @@ from lm_lsp.lm.ngram import NgramModel
 from lm_lsp.lm.vocabulary import END, Vocabulary
 from lm_lsp.storage import write_model
 from lm_lsp.training.corpus import Corpus
-from lm_lsp.training.kneser_ney import estimate
 from lm_lsp.training.lexicon import sources, thesaurus
 from lm_lsp.training.lexicon.confusions import find_confusions
 from lm_lsp.training.lexicon.dialects import dialect_forms
 from lm_lsp.training.lexicon.entries import make_entries
+from lm_lsp.training.ngram.estimation import estimate, quantise
 
 _BASE_TAGS = {"N": "NN", "V": "VB", "J": "JJ", "R": "RB"}
 THESAURUS_FREQUENCY = -16.5  # rarer words get no synonyms, and are offered as none
@@ -152,4 +152,5 @@ def build_characters(words: list[str], path: Path) -> None:
     distinct, counts = np.unique(letters, return_counts=True)
     vocabulary = Vocabulary.of(distinct[counts >= 10].tolist())
     model = estimate(vocabulary.ids(letters), vocabulary, order=5, limit=60_000)
+    quantise(model)
     model.save(path, {"unit": "character", "words": len(words)})

@@ -44,6 +44,9 @@ local function on_progress(error, params, context)
   local work = params.value
   local title = work.title or (M.progress or ""):gsub(" %d+%%$", "")
   M.progress = work.kind ~= "end" and ("%s %d%%"):format(title, work.percentage or 0) or nil
+  if vim.startswith(title, "Learning") and M.progress then -- the user asked, and is waiting
+    vim.api.nvim_echo({ { "lm-lsp: " .. M.progress } }, false, {})
+  end
   vim.cmd.redrawstatus()
   return vim.lsp.handlers["$/progress"](error, params, context)
 end

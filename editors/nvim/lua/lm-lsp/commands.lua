@@ -28,7 +28,18 @@ local function attached(action)
   end
 end
 
+local function on_project(command)
+  return attached(function(server)
+    local params = { command = command, arguments = { vim.uri_from_bufnr(0) } }
+    server:request("workspace/executeCommand", params, function(error, message)
+      vim.notify("lm-lsp: " .. (error and error.message or message))
+    end)
+  end)
+end
+
 local subcommands = {
+  learn = on_project("lm-lsp.learn"),
+  forget = on_project("lm-lsp.forget"),
   alternatives = attached(require("lm-lsp.alternatives").pick),
   install = require("lm-lsp.install").run,
   restart = client.restart,
@@ -72,7 +83,7 @@ function M.complete(lead, line)
   elseif #words == 2 and words[1] == "set" then
     options = vim.list_extend(switches, { "model", unpack(vim.tbl_keys(CHOICES)) })
   elseif #words == 3 and words[1] == "set" then
-    options = CHOICES[words[2]] or (words[2] == "model" and vim.fn.getcompletion(lead, "dir")) or { "true", "false" }
+    options = CHOICES[words[2]] or (words[2] == "model" and vim.fn.getcompletion(lead, "file")) or { "true", "false" }
   end
   return vim.fn.sort(vim.tbl_filter(function(option)
     return vim.startswith(option, lead)

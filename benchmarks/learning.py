@@ -1,0 +1,84 @@
+"""Learns from most of a folder's pages, and measures what changes on the others.
+
+python benchmarks/learning.py FOLDER...
+"""
+
+import re
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from formats import found_errors, plant
+
+from lm_lsp import Assistant
+from lm_lsp.assist.preferences import Preferences
+from lm_lsp.files import read_file
+from lm_lsp.prose.formats import language_of
+from lm_lsp.prose.tokens import MARKUP
+from lm_lsp.training.judge.planting import Planter
+from lm_lsp.training.learning import learn, read_sentences
+
+HELD_BACK_EVERY = 6  # pages
+TYPED_WORDS = 3000
+Page = tuple[str, str]  # a text and its language
+
+
+def keystrokes_saved(assistant: Assistant, pages: list[Page]) -> float:
+    """The start of each page is typed, and a word is taken once it is among three suggestions."""
+    saved = characters = 0
+    for text, language in pages:
+        sentences = assistant.draft(text, language).document.sentences_between(0, len(text))
+        words = " ".join(
+            s.prose.replace(MARKUP, "") for _, s in sentences if s.prose[-1] == "."
+        ).split()
+        prose, draft = " ".join(words[: TYPED_WORDS // len(pages)]), assistant.draft("")
+        for word in re.finditer(r"[^\W_]+(?:['’][^\W_]+)*", prose):
+            for cursor in range(*word.span()):
+                typed = len(draft.document.text)
+                draft.document.replace(typed, typed, prose[typed:cursor])
+                if word[0] in [offer.text for offer in assistant.complete(draft, count=3)]:
+                    saved += word.end() - cursor + prose.startswith(" ", word.end()) - 1
+                    break
+        characters += len(prose)
+    return saved / characters
+
+
+def main() -> None:
+    shipped = Assistant()
+    assert shipped.models.lexicon
+    planter = Planter(shipped.models.lexicon)
+    for folder in sys.argv[1:]:
+        files = [
+            (p, name) for p in sorted(Path(folder).rglob("*")) if (name := language_of(p.name))
+        ]
+        held = files[::HELD_BACK_EVERY]
+        pages = [(read_file(path).text, language) for path, language in held]
+        planted = [(plant(shipped, planter, *page)[0], page[1]) for page in pages]
+        with tempfile.TemporaryDirectory() as scratch:
+            started, path = time.process_time(), Path(scratch) / "model"
+            sentences = (
+                s for f in files if f not in held for s in read_sentences(*f, Preferences())
+            )
+            learned = learn(Assistant(), sentences, path, lambda share: None)
+            speed = learned.words / (time.process_time() - started)
+            print(f"{folder}: {learned} {speed:,.0f} words a second.")
+            personal = Assistant(replace(Preferences(), learned=(path, None)))
+            for name, assistant in (("before", Assistant()), ("after", personal)):
+                started = time.process_time()
+                drafts = [assistant.draft(*page) for page in pages]
+                alarms = sum(len(assistant.check(draft)) for draft in drafts)
+                words = sum(draft.usage.counts.total() for draft in drafts)
+                speed = words / (time.process_time() - started)
+                print(
+                    f"  {name}: checks {speed:,.0f} words a second; "
+                    f"{alarms} alarms in {words:,} words; "
+                    f"{found_errors(assistant, planted)} planted errors found; "
+                    f"{keystrokes_saved(assistant, pages):.3f} of keystrokes saved",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()

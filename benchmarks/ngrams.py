@@ -1,0 +1,72 @@
+"""The smoothings' perplexities; and training and scoring speed beside KenLM's, in one run.
+
+python benchmarks/ngrams.py smoothings TRAIN VALID TEST
+python benchmarks/ngrams.py speed TOKENISED_TEXT KENLM_BIN SCRATCH
+"""
+
+import os
+import subprocess
+import sys
+import time
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from lm_lsp import Assistant, Settings
+from lm_lsp.lm.texts import line_chunks
+from lm_lsp.training.ngram.estimation import estimate
+from lm_lsp.training.ngram.smoothing import SMOOTHINGS
+from lm_lsp.training.text_ids import file_tokens, number_tokens
+
+SCORED_SENTENCES = 100_000
+
+
+def smoothings(train: Path, valid: Path, test: Path) -> None:
+    ids, vocabulary = number_tokens(file_tokens(train, "word", True))
+    held_out = vocabulary.ids(chain.from_iterable(file_tokens(valid, "word", True)))
+    sentences = [line.split() for chunk in line_chunks(test) for line in chunk]
+    for name in (name for name in SMOOTHINGS if name != "stupid"):
+        models = (estimate(ids, vocabulary, n, None, name, held_out=held_out) for n in (1, 2, 3, 5))
+        values = (np.exp(-model.log_probs(sentences).mean(dtype=float)) for model in models)
+        print(f"| `{name}` |", " | ".join(f"{value:,.1f}" for value in values), "|")
+
+
+def timed(*command: object) -> float:
+    process = subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    seconds = usage.ru_utime + usage.ru_stime
+    print(
+        f"{Path(str(command[0])).name}: {seconds:.1f} CPU s, {usage.ru_maxrss / 1e6:.2f} GB",
+        flush=True,
+    )
+    return seconds
+
+
+def speed(text: Path, programs: Path, scratch: Path) -> None:
+    import kenlm
+
+    folder, arpa, trie = (scratch / name for name in ("model", "model.arpa", "model.klm"))
+    options = ("--order", 4, "--pretokenized", "-o", folder)
+    ours = timed(sys.executable, "-m", "lm_lsp", "train", "ngram", text, *options)
+    theirs = timed(
+        programs / "lmplz", "-o", 4, "-S", "4G", "-T", scratch, "--text", text, "--arpa", arpa
+    )
+    theirs += timed(programs / "build_binary", "-S", "4G", "trie", arpa, trie)
+    print(f"training takes {ours / theirs:.2f} of KenLM's time")
+
+    lines = list(islice(chain.from_iterable(line_chunks(text)), 0, 20 * SCORED_SENTENCES, 20))
+    assistant, model = Assistant(Settings(model=str(folder))), kenlm.Model(str(trie))
+    for _ in range(2):  # the first pass also reads the models from the disk
+        started = time.process_time()
+        own = assistant.log_probabilities(lines)
+        middle = time.process_time()
+        other = [model.score(line) for line in lines]
+        ours, theirs = middle - started, time.process_time() - middle
+    gap = np.abs(np.array(own) / np.log(10) - other).max()
+    print(f"scoring: {ours:.2f} s against {theirs:.2f} s; the largest difference is {gap:.4f}")
+
+
+if __name__ == "__main__":
+    {"smoothings": smoothings, "speed": speed}[sys.argv[1]](*map(Path, sys.argv[2:]))

@@ -1,0 +1,16 @@
+"""A model that was learned from the writer's own documents."""
+
+from pathlib import Path
+
+from lm_lsp.errors import ModelError
+from lm_lsp.lm.ngram import NgramModel
+
+
+class Personal:
+    def __init__(self, path: Path) -> None:
+        self.ngram = NgramModel.load(path)
+        try:
+            self.weight = float(self.ngram.facts["weight"])
+            self.terms: dict[str, float] = dict(self.ngram.facts["terms"])  # with log-frequencies
+        except (KeyError, TypeError, ValueError):
+            raise ModelError(f"{path} is not a learned model") from None

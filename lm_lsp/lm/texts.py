@@ -1,0 +1,49 @@
+"""Reads text files as the sentences of tokens that a model is trained or scored on."""
+
+import bz2
+import gzip
+import lzma
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from lm_lsp.errors import LmLspError
+from lm_lsp.files import cause
+from lm_lsp.prose.sentences import sentences_of
+
+SPACE = "<space>"  # as a character model's token
+CHUNK = 1 << 22  # characters
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+def open_text(path: Path, mode: str = "r") -> Any:
+    """Plain or compressed, by its suffix; "-" is standard input."""
+    source = sys.stdin.fileno() if str(path) == "-" else path
+    encoding = "utf-8-sig" if mode == "r" else "utf-8"
+    return _OPENERS.get(path.suffix.lower(), open)(source, f"{mode}t", encoding=encoding)
+
+
+def line_chunks(path: Path) -> Iterator[list[str]]:
+    try:
+        with open_text(path) as file:
+            while lines := file.readlines(CHUNK):
+                if "\0" in lines[0]:
+                    raise UnicodeError
+                yield lines
+    except UnicodeError:
+        raise LmLspError(f"{path}: it is not text in UTF-8; convert it first") from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise LmLspError(f"{path}: {cause(error)}") from None
+
+
+def letters(text: str) -> list[str]:
+    return [SPACE if letter == " " else letter for letter in " ".join(text.split())]
+
+
+def split_lines(lines: Iterable[str], unit: str, pretokenized: bool) -> Iterator[list[str]]:
+    """A character model's sentence is a line. Only pretokenized text has empty sentences."""
+    if unit == "char":
+        return (letters(line) for line in lines if pretokenized or line.strip())
+    return (line.split() for line in lines) if pretokenized else sentences_of(lines)

@@ -1,0 +1,30 @@
+"""The syntax of the `model` setting: `NAME`, or a mixture such as `0.3*a.klm + shipped`."""
+
+import re
+from collections.abc import Callable
+
+SHIPPED_NAMES = ("shipped", "shipped-ngram", "shipped-lstm")
+_PART = re.compile(r"(?:(\d*\.?\d+)\s*\*\s*)?(.*)", re.DOTALL)
+
+
+def parts_of(setting: str) -> list[tuple[float | None, str]]:
+    matches = (_PART.fullmatch(part.strip()) for part in setting.split(" + ") if part.strip())
+    return [(float(match[1]) if match[1] else None, match[2]) for match in matches if match]
+
+
+def with_paths(setting: str, locate: Callable[[str], str]) -> str:
+    """Empty if `locate` refuses any of the paths."""
+    parts = [
+        (weight, name if name in SHIPPED_NAMES else locate(name))
+        for weight, name in parts_of(setting)
+    ]
+    if not all(name for _, name in parts):
+        return ""
+    return " + ".join(name if weight is None else f"{weight:f}*{name}" for weight, name in parts)
+
+
+def weights_of(setting: str) -> list[float]:
+    """Parts without a weight share what the others leave of 1."""
+    given = [weight for weight, _ in parts_of(setting)]
+    share = max(1 - sum(filter(None, given)), 0.01) / max(given.count(None), 1)
+    return [share if weight is None else max(weight, 1e-6) for weight in given]
