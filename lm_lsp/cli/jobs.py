@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from lm_lsp.assist.findings.checker import check_sentences
 from lm_lsp.assist.findings.finding import Finding
 from lm_lsp.assist.preferences import Preferences
 from lm_lsp.errors import LmLspError
-from lm_lsp.files import TextFile, read_file, read_stream
+from lm_lsp.files import TextFile, read_stream
 from lm_lsp.project.places import document_name
 from lm_lsp.prose.document import Sentence
 
@@ -51,7 +52,8 @@ def _check_batch(preferences: Preferences, batch: list[Sentence]) -> list[tuple[
 
 def _run(job: Job, spread: Callable[..., Iterator[Any]] = map) -> Result:
     try:
-        file = read_file(job.path) if job.path else read_stream(sys.stdin.buffer)
+        with job.path.open("rb") if job.path else nullcontext(sys.stdin.buffer) as stream:
+            file = read_stream(stream)
         assistant = _assistant(job.preferences)
         name = document_name(job.path) if job.path else ""
         draft = assistant.draft(file.text, job.language, job.preferences, name)
@@ -79,7 +81,7 @@ def run_jobs(jobs: list[Job], most_workers: int | None) -> Iterator[Result]:
         workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
     )
     try:
-        small = [job.path is not None and job.size < LARGE_FILE for job in jobs]
+        small = [0 < job.size < LARGE_FILE for job in jobs]  # a pipe has no size, and stays here
         results = pool.map(
             _run, [job for job, is_small in zip(jobs, small, strict=True) if is_small]
         )

@@ -32,7 +32,8 @@ def register(session: Session, diagnostics: Diagnostics) -> None:
         assistant, buffer, draft = await session.at_position(document)
         start, end = map(buffer.offset, span)
         found = assistant.surprises(draft, start, min(end, start + LONGEST_SPAN))
-        found = [word for word in found if word.level]
+        # Half a word is always surprising.
+        found = [word for word in found if word.level and word.end != buffer.typing_at]
         ranges = buffer.ranges([(word.start, word.end) for word in found])
         return [{"range": at, "level": word.level} for word, at in zip(found, ranges, strict=True)]
 
