@@ -54,14 +54,17 @@ def measure(texts: list[tuple[Marked, str]]) -> tuple[int, float]:
     return found_errors(assistant, texts), time.process_time() - started
 
 
+def documents_in(folder: str) -> list[tuple[Path, str]]:
+    """Each with its language."""
+    return [(p, name) for p in sorted(Path(folder).rglob("*")) if (name := language_of(p.name))]
+
+
 def main() -> None:
     assistant = Assistant()
     assert assistant.models.lexicon
     planter = Planter(assistant.models.lexicon)
     for folder in sys.argv[1:]:
-        files = [
-            (p, name) for p in sorted(Path(folder).rglob("*")) if (name := language_of(p.name))
-        ]
+        files = documents_in(folder)
         pairs = [(plant(assistant, planter, read_file(p).text, name), name) for p, name in files]
         found, seconds = measure([(marked, name) for (marked, _), name in pairs])
         plain_found, plain_seconds = measure([(marked, "text") for (_, marked), _ in pairs])

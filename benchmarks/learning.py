@@ -10,12 +10,11 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from formats import found_errors, plant
+from formats import documents_in, found_errors, plant
 
 from lm_lsp import Assistant
 from lm_lsp.assist.preferences import Preferences
 from lm_lsp.files import read_file
-from lm_lsp.prose.formats import language_of
 from lm_lsp.prose.tokens import MARKUP
 from lm_lsp.training.judge.planting import Planter
 from lm_lsp.training.learning import learn, read_sentences
@@ -50,9 +49,7 @@ def main() -> None:
     assert shipped.models.lexicon
     planter = Planter(shipped.models.lexicon)
     for folder in sys.argv[1:]:
-        files = [
-            (p, name) for p in sorted(Path(folder).rglob("*")) if (name := language_of(p.name))
-        ]
+        files = documents_in(folder)
         held = files[::HELD_BACK_EVERY]
         pages = [(read_file(path).text, language) for path, language in held]
         planted = [(plant(shipped, planter, *page)[0], page[1]) for page in pages]

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from lm_lsp import Assistant, Settings
-from lm_lsp.lm.texts import line_chunks
+from lm_lsp.lm.texts import lines_of
 from lm_lsp.training.ngram.estimation import estimate
 from lm_lsp.training.ngram.smoothing import SMOOTHINGS
 from lm_lsp.training.text_ids import file_tokens, number_tokens
@@ -25,7 +25,7 @@ SCORED_SENTENCES = 100_000
 def smoothings(train: Path, valid: Path, test: Path) -> None:
     ids, vocabulary = number_tokens(file_tokens(train, "word", True))
     held_out = vocabulary.ids(chain.from_iterable(file_tokens(valid, "word", True)))
-    sentences = [line.split() for chunk in line_chunks(test) for line in chunk]
+    sentences = [line.split() for line in lines_of(test)]
     for name in (name for name in SMOOTHINGS if name != "stupid"):
         models = (estimate(ids, vocabulary, n, None, name, held_out=held_out) for n in (1, 2, 3, 5))
         values = (np.exp(-model.log_probs(sentences).mean(dtype=float)) for model in models)
@@ -56,7 +56,7 @@ def speed(text: Path, programs: Path, scratch: Path) -> None:
     theirs += timed(programs / "build_binary", "-S", "4G", "trie", arpa, trie)
     print(f"training takes {ours / theirs:.2f} of KenLM's time")
 
-    lines = list(islice(chain.from_iterable(line_chunks(text)), 0, 20 * SCORED_SENTENCES, 20))
+    lines = list(islice(lines_of(text), 0, 20 * SCORED_SENTENCES, 20))
     assistant, model = Assistant(Settings(model=str(folder))), kenlm.Model(str(trie))
     for _ in range(2):  # the first pass also reads the models from the disk
         started = time.process_time()

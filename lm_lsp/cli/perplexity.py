@@ -23,10 +23,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from lm_lsp.assist.evaluation import evaluate
     from lm_lsp.assist.models import Models
-    from lm_lsp.lm.texts import line_chunks
+    from lm_lsp.lm.texts import lines_of
 
     models = Models(device=options.device or "cpu")
-    lines = [line for chunk in line_chunks(options.file) for line in chunk]
+    lines = list(lines_of(options.file))
     results = [
         {
             "model": name,

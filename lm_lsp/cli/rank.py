@@ -50,10 +50,10 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _read_lists(path: Path) -> dict[str, list[tuple[float, str]]]:
-    from lm_lsp.lm.texts import line_chunks
+    from lm_lsp.lm.texts import lines_of
 
     lists = defaultdict(list)
-    for number, line in enumerate((line for chunk in line_chunks(path) for line in chunk), 1):
+    for number, line in enumerate(lines_of(path), 1):
         try:
             if "|||" in line:
                 name, text, *_, score = line.split("|||")[:4]

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from lm_lsp.arrays import Ints, offsets
 from lm_lsp.errors import LmLspError, ModelError
 from lm_lsp.lm.ngram import Level, NgramModel
-from lm_lsp.lm.texts import SPACE, line_chunks, open_text
+from lm_lsp.lm.texts import SPACE, lines_of, open_text
 from lm_lsp.lm.vocabulary import END, START, UNKNOWN, Vocabulary
 
 LN10 = math.log(10)
@@ -68,7 +68,7 @@ def _lines(model: NgramModel, n: int, rows: Ints) -> Iterator[str]:
 
 def read_arpa(path: Path) -> NgramModel:
     try:
-        return _read(line for line in chain.from_iterable(line_chunks(path)) if not line.isspace())
+        return _read(line for line in lines_of(path) if not line.isspace())
     except (ValueError, KeyError, IndexError, StopIteration, LmLspError) as error:
         cause = f"{error} is not among its unigrams" if isinstance(error, KeyError) else str(error)
         cure = "Check that it is whole, or make it again"

@@ -6,6 +6,7 @@ import lzma
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,10 @@ def open_text(path: Path, mode: str = "r") -> Any:
     source = sys.stdin.fileno() if str(path) == "-" else path
     encoding = "utf-8-sig" if mode == "r" else "utf-8"
     return _OPENERS.get(path.suffix.lower(), open)(source, f"{mode}t", encoding=encoding)
+
+
+def lines_of(path: Path) -> Iterator[str]:
+    return chain.from_iterable(line_chunks(path))
 
 
 def line_chunks(path: Path) -> Iterator[list[str]]:

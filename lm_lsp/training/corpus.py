@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from lm_lsp.lm.texts import line_chunks
+from lm_lsp.lm.texts import lines_of
 from lm_lsp.lm.vocabulary import END
 from lm_lsp.prose.sentences import sentences_of
 
@@ -61,7 +61,7 @@ def read_corpus(paths: Sequence[Path]) -> Corpus:
 
 
 def _read_file(path: Path) -> Corpus:
-    lines = [line.strip() for chunk in line_chunks(path) for line in chunk if not line.isspace()]
+    lines = [line.strip() for line in lines_of(path) if not line.isspace()]
     index: defaultdict[str, int] = defaultdict(count(1).__next__, {END: 0})
     passages = [np.zeros(0, np.int32)]
     held_back: list[str] = []
