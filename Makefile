@@ -28,7 +28,7 @@ $(VENV)/installed: pyproject.toml
 $(VENV)/installed-dev: $(VENV)/installed
 	$(PIP) --no-deps --no-index $(TORCH) 2>/dev/null \
 		|| $(PIP) --no-deps --index-url https://download.pytorch.org/whl/cpu $(TORCH)
-	$(PIP) --editable '.[dev,kenlm,torch]'
+	$(PIP) --editable '.[dev,kenlm,torch,transformers]'
 	touch $@
 
 vsix: editors/vscode/node_modules

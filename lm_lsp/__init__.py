@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from lm_lsp.assist.findings.finding import Finding
     from lm_lsp.assist.ranking import Ranked
     from lm_lsp.assist.surprise import Surprise
+    from lm_lsp.lm.rewriter import Rewrite, Rewriter
     from lm_lsp.settings import Settings
 
 __version__ = "0.1.0"
@@ -22,6 +23,8 @@ __all__ = [
     "LmLspError",
     "ModelError",
     "Ranked",
+    "Rewrite",
+    "Rewriter",
     "Settings",
     "Suggestion",
     "Surprise",
@@ -31,5 +34,6 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # Late, so that the command line can set NumPy's threads up before NumPy loads.
     if name in __all__:
-        return getattr(import_module("lm_lsp.assist.assistant"), name)
+        module = "lm.rewriter" if name.startswith("Rewrite") else "assist.assistant"
+        return getattr(import_module(f"lm_lsp.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,5 +1,6 @@
 """Array types, and the idioms for ragged data that NumPy lacks."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,19 @@ def expand(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
 def offsets(lengths: Ints | list[int]) -> Ints:
     """Where each of several joined runs starts, and where the last ends."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def totals(values: Floats, starts: Ints, ends: Ints) -> Floats:
+    """The sum over each range."""
+    sums = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
+    return sums[ends] - sums[starts]
+
+
+def numbered(forms: Sequence[str]) -> tuple[list[str], Ints]:
+    """The distinct forms, and each form's place among them."""
+    distinct = list(dict.fromkeys(forms))
+    index = dict(zip(distinct, range(len(distinct)), strict=True))
+    return distinct, np.fromiter(map(index.__getitem__, forms), np.int64, len(forms))
 
 
 def largest(values: Floats, count: int) -> Ints:

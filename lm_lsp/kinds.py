@@ -40,6 +40,13 @@ class Kind(IntEnum):
     DIALECT = 33
     INCONSISTENT = 34
     FORBIDDEN = 35
+    GUESS = 36
+    COLLOCATION = 37
+    TITLE_CASE = 38
+    VERB_PATTERN = 39
+    MISSING_MARK = 40
+    LONG_SENTENCE = 41
+    WORDY = 42
 
     @property
     def code(self) -> str:
@@ -52,21 +59,26 @@ CODES: dict[str, tuple[Kind, ...]] = {
     "apostrophe": (Kind.APOSTROPHE,),
     "confused-word": (Kind.HOMOPHONE, Kind.SLIP),
     "agreement": (Kind.NOUN_NUMBER, Kind.AGREEMENT),
-    "inflection": (Kind.VERB_FORM, Kind.TENSE, Kind.DERIVED, Kind.IRREGULAR),
+    "inflection": (Kind.VERB_FORM, Kind.TENSE, Kind.DERIVED, Kind.IRREGULAR, Kind.VERB_PATTERN),
     "a-an": (Kind.A_AN,),
     "wrong-word": (Kind.ARTICLE, Kind.PREPOSITION, Kind.SMALL_WORD),
     "missing-word": (Kind.MISSING_ARTICLE, Kind.MISSING_WORD),
     "extra-word": (Kind.EXTRA_ARTICLE, Kind.EXTRA_WORD),
     "repeated-word": (Kind.REPEATED,),
     "word-order": (Kind.WORD_ORDER,),
-    "word-choice": (Kind.SYNONYM,),
-    "punctuation": (Kind.MISSING_COMMA, Kind.EXTRA_COMMA, Kind.PUNCTUATION),
+    "word-choice": (Kind.SYNONYM, Kind.GUESS, Kind.COLLOCATION),
+    "punctuation": (Kind.MISSING_COMMA, Kind.EXTRA_COMMA, Kind.PUNCTUATION, Kind.MISSING_MARK),
     "spacing": (Kind.SPACING,),
-    "case": (Kind.CAPITAL, Kind.PRONOUN_I, Kind.LOWER_CASE, Kind.SENTENCE_CASE),
+    "case": (Kind.CAPITAL, Kind.PRONOUN_I, Kind.LOWER_CASE, Kind.SENTENCE_CASE, Kind.TITLE_CASE),
     "compound": (Kind.HYPHEN, Kind.SPLIT, Kind.JOIN),
     "unusual-wording": (Kind.UNUSUAL,),
     "dialect": (Kind.DIALECT,),
     "consistency": (Kind.INCONSISTENT,),
     "forbidden-word": (Kind.FORBIDDEN,),
+    "long-sentence": (Kind.LONG_SENTENCE,),
+    "wordy": (Kind.WORDY,),
 }
+OFF_BY_DEFAULT = (Kind.LONG_SENTENCE, Kind.WORDY)  # matters of style
+_BY_RULE = (Kind.SPACING, Kind.UNUSUAL, Kind.DIALECT, Kind.INCONSISTENT, Kind.FORBIDDEN)
+JUDGED = [kind for kind in Kind if kind not in (*_BY_RULE, *OFF_BY_DEFAULT)]
 _CODE_OF = {kind: code for code, kinds in CODES.items() for kind in kinds}

@@ -48,11 +48,17 @@ class Settings:
         {}, "How to read LaTeX commands and environments, by name."
     )
     device: Device = _setting(
-        "cpu", "Where the LSTM runs. A GPU needs the 'torch' extra; 'auto' takes one if it can."
+        "cpu", "Where the networks run. A GPU needs the 'torch' extra; 'auto' takes one if it can."
     )
     model: str = _setting(
         "",
         "A model folder, an ARPA or KenLM file, or a mixture such as '0.3*a.klm + shipped'.",
+    )
+
+    reranker: str = _setting(
+        "",
+        "A transformer that judges suspects again, such as 'HuggingFaceTB/SmolLM2-135M', or its "
+        "folder. It needs the 'transformers' extra, and 'lm-lsp download'.",
     )
 
     def __post_init__(self) -> None:

@@ -21,18 +21,20 @@ MANIFEST = "manifest.json"
 class ModelFolder:
     """A folder that has been checked against its manifest."""
 
-    def __init__(self, path: Path, kind: str) -> None:
+    def __init__(self, path: Path, *kinds: str) -> None:
         self.path = path
         try:
             manifest = json.loads((path / MANIFEST).read_bytes())
             if (manifest["format"], manifest["tokeniser"]) != (FORMAT_VERSION, TOKENISER):
                 raise ValueError("it was made by another version of lm-lsp")
-            if manifest["kind"] != kind:
-                raise ValueError(f"it holds a model of the kind {manifest['kind']!r}")
+            self.kind: str = manifest["kind"]
+            if self.kind not in kinds:
+                raise ValueError(f"it holds a model of the kind {self.kind!r}")
             for name, checksum in dict(manifest["files"]).items():
                 if Path(name).name != name or _checksum(path / name) != checksum:
                     raise ValueError(f"{name} is damaged")
-            self.facts: dict[str, Any] = manifest["facts"]
+            self.facts: dict[str, Any] = dict(manifest["facts"])
+            self.checksum = zlib.crc32(json.dumps(manifest["files"]).encode())
         except OSError as error:
             cause = f"{Path(error.filename or path).name}: {error.strerror}"
             raise ModelError(f"{path} cannot be read ({cause})") from None
@@ -59,6 +61,10 @@ class ModelDraft:
 
     def lines(self, name: str, lines: Iterable[str]) -> None:
         (self.path / f"{name}.txt").write_bytes("\n".join(lines).encode())
+
+    def files(self, contents: Mapping[str, bytes]) -> None:
+        for name, data in contents.items():
+            (self.path / name).write_bytes(data)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import pytest
 from test_cli import run
 
 from lm_lsp import Assistant, Settings
-from lm_lsp.cli import train
+from lm_lsp.cli import train_ngram
 from lm_lsp.cli.main import main
 from lm_lsp.training.ngram.smoothing import SMOOTHINGS
 
@@ -66,7 +66,7 @@ def assert_works(model):
 
 
 def test_the_command_offers_every_smoothing():
-    assert set(train.SMOOTHINGS) == set(SMOOTHINGS)
+    assert set(train_ngram.SMOOTHINGS) == set(SMOOTHINGS)
 
 
 @pytest.mark.parametrize("smoothing", SMOOTHINGS)

@@ -7,16 +7,20 @@ import torch
 from lm_lsp.assist.findings.judge import panel_logits
 from lm_lsp.assist.models import SHIPPED
 from lm_lsp.lm.backends import TorchBackend
+from lm_lsp.lm.encoding import Encoder, Flaw
 from lm_lsp.lm.lstm import Lstm
-from lm_lsp.lm.network import Size
+from lm_lsp.lm.networks.reader import Size
 from lm_lsp.lm.vocabulary import END
 from lm_lsp.storage import ModelFolder
-from lm_lsp.training import runner
 from lm_lsp.training.corpus import Corpus, read_corpus
-from lm_lsp.training.export import export
 from lm_lsp.training.judge.examples import proposals
 from lm_lsp.training.judge.fitting import Rows, fit
 from lm_lsp.training.judge.planting import Planter
+from lm_lsp.training.neural.noise import NO_FLAW, Column, Noise
+from lm_lsp.training.neural.reader_task import ReaderTask, choose_words
+from lm_lsp.training.neural.runner import train
+from lm_lsp.training.neural.task import Plan
+from lm_lsp.training.neural.texts import Texts
 
 PAIRS = [("cat", "purrs"), ("dog", "barks"), ("cow", "moos")]
 
@@ -36,14 +40,12 @@ def test_a_corpus_holds_some_text_back(corpus):
     assert (len(corpus.ids), len(corpus.held_back)) == (6000 * 6, 40)
 
 
-def test_a_tiny_network_learns_both_directions_resumes_and_exports(corpus, tmp_path):
-    size = Size(width=16, hidden=16, joint=16)
-    for epochs in (1, 2):
-        runner.train(corpus, tmp_path, size, runner.Plan(epochs, 240, learning_rate=0.03))
-    network, words, steps = runner.load_checkpoint(tmp_path)
-    assert steps == 300
-    export(network, words, tmp_path / "lstm", {})
-    lstm = Lstm(tmp_path / "lstm")
+def test_a_tiny_reader_learns_both_directions_and_exports(assistant, corpus, tmp_path):
+    size, words = Size(width=16, hidden=16, joint=16), choose_words(corpus, 100)
+    texts = Texts.held_back(corpus.forms, 0, np.asarray(corpus.ids))
+    task = ReaderTask(texts, words, assistant.models.lexicon, size)
+    train(task, Plan(3, 0.03, patience=None), tmp_path / "lstm")
+    lstm = Lstm(ModelFolder(tmp_path / "lstm", "lstm"))
     for animal, sound in PAIRS:
         assert words[lstm.next_word(["The", animal, "never"]).argmax()] == sound
         _, vectors = lstm.embed([END, "The", "pig", "often", sound, ".", END])
@@ -53,12 +55,26 @@ def test_a_tiny_network_learns_both_directions_resumes_and_exports(corpus, tmp_p
         assert slots.nothing[0] < -1
 
 
+def test_planted_noise_is_labelled_as_what_it_is(assistant):
+    encoder = Encoder(assistant.models.lstm.encoder.words)
+    forms = ["The", "children", "walk", "to", "the", "shops", ",", "in", "London", ".", END]
+    tokens = np.array([encoder.token(form) for form in forms] * 3000)
+    noise, careless = Noise(encoder, assistant.models.lexicon), np.arange(len(tokens)) >= 110
+    rows, sources = noise.plant(tokens, 2.0 * careless, np.random.default_rng(0))
+    assert (rows[:110, :3] == tokens[:110]).all()
+    flaws, changed = rows[:, Column.FLAW], rows[:, Column.WORD] != rows[:, Column.MEANT]
+    assert set(flaws) == {NO_FLAW, *Flaw} and changed[flaws == Flaw.WORD].all()
+    assert (flaws[1:][np.diff(sources) > 1] == Flaw.GAP).mean() > 0.95
+    assert (flaws[:-1][np.diff(sources) == 0] == Flaw.EXTRA).all()
+    assert (rows[:, Column.WORD] == 0).sum() == 3000
+
+
 @pytest.mark.parametrize("device", ["cpu", "cuda", "mps"])
 def test_torch_agrees_with_the_export(assistant, device):
     if device != "cpu" and not getattr(torch, device).is_available():
         pytest.skip(f"no {device} device")
-    exported, live = assistant.models.lstm, Lstm(SHIPPED / "lstm")
-    live.backend = TorchBackend(ModelFolder(SHIPPED / "lstm", "lstm"), device)
+    exported, live = assistant.models.lstm, Lstm(folder := ModelFolder(SHIPPED / "lstm", "lstm"))
+    live.backend = TorchBackend(folder, device)
     forms = [END, "She", "walked", "to", "Zorbington", "slowly", ".", END]
     assert live.next_word(forms[1:4]) == pytest.approx(exported.next_word(forms[1:4]), abs=0.02)
     fits = []

@@ -9,11 +9,12 @@ import numpy as np
 from lm_lsp.arrays import Floats, largest, log_softmax
 from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.findings.edits import replacing
-from lm_lsp.assist.reading import LOWER, Reading
+from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.articles import article_for
 from lm_lsp.lexicon.lexicon import Standing
 from lm_lsp.lexicon.small_words import SMALL_WORDS
+from lm_lsp.lm.encoding import LOWER
 from lm_lsp.prose.document import Sentence
 from lm_lsp.prose.style import match_apostrophes, match_case
 from lm_lsp.prose.tokens import is_word, tokenise

@@ -1,6 +1,7 @@
 """The one entry point that the server, the command line and the library share."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from lm_lsp.assist.alternatives import Alternative, alternatives
 from lm_lsp.assist.completion import Completer, Suggestion
@@ -8,20 +9,23 @@ from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.evaluation import line_scores
 from lm_lsp.assist.findings.checker import check_sentences
 from lm_lsp.assist.findings.finding import Finding
+from lm_lsp.assist.findings.second_opinion import Verdict, second_opinions
 from lm_lsp.assist.generation import generate
 from lm_lsp.assist.models import Models
 from lm_lsp.assist.preferences import Preferences
 from lm_lsp.assist.ranking import Ranked, rank
 from lm_lsp.assist.report import report
+from lm_lsp.assist.reranking import paragraph_versions, reranked
 from lm_lsp.assist.surprise import Surprise, surprises
 from lm_lsp.errors import LmLspError, ModelError
-from lm_lsp.lm.adapters import Retokenised, Spelled
+from lm_lsp.lm.adapters import Pieced, Retokenised, Spelled
 from lm_lsp.lm.interface import LanguageModel
 from lm_lsp.prose.document import Document, Sentence
 from lm_lsp.prose.formats import format_named
 from lm_lsp.settings import Settings
 
 BATCH_CHARACTERS = 16_000
+APPEALS_AT_ONCE = 8  # sentences
 MENU_WORDS = 8
 SCORED_AT_ONCE = 50_000  # sentences
 REMEMBERED_SURPRISES = 2000  # sentences
@@ -41,8 +45,13 @@ class Assistant:
             self.settings.model,
             self.settings.device,
             settings.learned[0] if settings.learned else None,
+            self.settings.reranker,
         )
-        self.problem = self.models.problem
+
+    @property
+    def problem(self) -> str | None:
+        later = self.models.reranker.fault if self.models.reranker else None
+        return " ".join(filter(None, (self.models.problem, later))) or None
 
     def draft(
         self,
@@ -67,7 +76,9 @@ class Assistant:
     def check(self, text: str | Draft, format: str = "text") -> list[Finding]:
         draft = self.draft(text, format)
         for batch in batches(draft.unchecked()):
-            draft.record(batch, check_sentences(self.models, batch))
+            draft.verdicts.record(batch, check_sentences(self.models, batch))
+        for sentences, verdicts in appeals(draft):
+            draft.verdicts.revise(sentences, second_opinions(self.models, sentences, verdicts))
         return report(draft)
 
     def complete(
@@ -95,7 +106,9 @@ class Assistant:
         self, text: str | Draft, offset: int, format: str = "text"
     ) -> list[Alternative]:
         """Replacements for the word at `offset`, the best fit first."""
-        return alternatives(*self._place(text, offset, format))
+        draft, offset = self._place(text, offset, format)
+        found = alternatives(draft, offset)
+        return reranked(self.models, found, paragraph_versions(draft.document, found))
 
     def surprises(
         self, text: str | Draft, start: int = 0, end: int | None = None, format: str = "text"
@@ -119,7 +132,8 @@ class Assistant:
         """The most probable first."""
         if isinstance(sentences, str):
             raise TypeError("rank takes a list of sentences, not one string")
-        return rank(self.models, self._language_model(), sentences)
+        reranker = self.models.reranker and self.models.reranker.model
+        return rank(self.models, reranker or self._reading_model(), sentences)
 
     def log_probabilities(self, lines: Sequence[str]) -> list[float]:
         """Natural ones, of sentences that are already split at spaces into the model's tokens."""
@@ -140,25 +154,30 @@ class Assistant:
         max_tokens: int = 200,
     ) -> Iterator[str]:
         """Endless sentences that start with the prompt."""
-        model = self._language_model()
-        by_letter = model.facts.get("unit") == "char"
-        return generate(
-            self._native_model() if by_letter else model,
-            prompt,
-            seed,
-            temperature,
-            top_k,
-            max_tokens,
-        )
+        native = self._native_model()
+        model = native if native.facts.get("unit") == "char" else self._reading_model()
+        return generate(model, prompt, seed, temperature, top_k, max_tokens)
 
     def _language_model(self) -> LanguageModel:
         if self.models.language_model is None:
             raise ModelError(self.problem)
         return self.models.language_model
 
+    def _reading_model(self) -> LanguageModel:
+        """One with a tokeniser of its own reads the text itself, and not our tokens."""
+        model = self._language_model()
+        return model.model if isinstance(model, Pieced) else model
+
     def _native_model(self) -> LanguageModel:
         model = self._language_model()
-        return model.model if isinstance(model, Retokenised | Spelled) else model
+        return model.model if isinstance(model, Pieced | Retokenised | Spelled) else model
+
+
+def appeals(draft: Draft, near: int = 0) -> Iterator[tuple[Sequence[Sentence], Sequence[Verdict]]]:
+    """In batches, the sentences that await a second opinion, with their first verdicts."""
+    waiting = draft.verdicts.appeals(near)
+    while batch := dict(islice(waiting, APPEALS_AT_ONCE)):
+        yield list(batch), list(batch.values())
 
 
 def batches(

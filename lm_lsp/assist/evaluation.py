@@ -1,7 +1,7 @@
 """Perplexity, with each sentence's end counted as a token, as KenLM counts it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from lm_lsp.arrays import offsets
 from lm_lsp.assist.models import Models
 from lm_lsp.assist.own_model import open_named
 from lm_lsp.errors import LmLspError
-from lm_lsp.lm.interface import LanguageModel
+from lm_lsp.lm.interface import LanguageModel, as_passage, has_pieces
 from lm_lsp.lm.texts import split_lines
 from lm_lsp.lm.vocabulary import UNKNOWN
 
@@ -28,17 +28,17 @@ class Evaluation(NamedTuple):
 
 
 def evaluate(models: Models, setting: str, lines: Sequence[str], pretokenized: bool) -> Evaluation:
-    model = open_named(setting, models.shipped)
+    model = open_named(setting, models.shipped, models.device)
     unit = model.facts.get("unit", "word")
     if not model.facts.get("normalised", True):
         raise LmLspError(f"{setting} gives scores and not probabilities, so it has no perplexity")
     if unit == "word" and not pretokenized:
         model = models.adapted(model)
-    sentences = split_lines(lines, unit, pretokenized)
+    sentences = _tokens(model, lines, unit, pretokenized)
     nats = spelling = 0.0
     tokens = unknown = 0
     while batch := list(islice(sentences, BATCH)):
-        log_probs = model.log_probs(batch)
+        log_probs = model.log_probs([as_passage(batch)] if model.facts.get("remembers") else batch)
         strangers = [
             form for forms in batch for form in forms if form == UNKNOWN or not model.knows(form)
         ]
@@ -61,8 +61,16 @@ def evaluate(models: Models, setting: str, lines: Sequence[str], pretokenized: b
     )
 
 
+def _tokens(
+    model: LanguageModel, lines: Sequence[str], unit: str, pretokenized: bool
+) -> Iterator[list[str]]:
+    if has_pieces(model):
+        return (model.split(line.strip()) for line in lines if pretokenized or line.strip())
+    return split_lines(lines, unit, pretokenized)
+
+
 def line_scores(model: LanguageModel, lines: Sequence[str], unit: str) -> list[float]:
     # Tuples of strings are not tracked by the garbage collector, which would double the time.
-    sentences = list(map(tuple, split_lines(lines, unit, pretokenized=True)))
+    sentences = list(map(tuple, _tokens(model, lines, unit, pretokenized=True)))
     starts = offsets([len(sentence) + 1 for sentence in sentences])[:-1]
     return np.add.reduceat(model.log_probs(sentences), starts, dtype=np.float64).tolist()

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from lm_lsp.arrays import largest
-from lm_lsp.lm.interface import LanguageModel
-from lm_lsp.lm.texts import SPACE, letters
+from lm_lsp.lm.interface import LanguageModel, has_pieces
+from lm_lsp.lm.texts import joined, letters
 from lm_lsp.prose.sentences import sentences_of
 from lm_lsp.prose.tokens import detokenise
 
@@ -21,8 +21,7 @@ def generate(
 ) -> Iterator[str]:
     """Endless sentences that start with the prompt. Temperature 0 takes the likeliest token."""
     random, vocabulary = np.random.default_rng(seed), model.vocabulary
-    by_letter = model.facts.get("unit") == "char"
-    start: Sequence[str] = letters(prompt) if by_letter else [*sentences_of([prompt]), []][-2:][0]
+    start = _opening(model, prompt.strip())
     limit = top_k if temperature else 1
     while True:
         tokens = list(start)
@@ -35,5 +34,22 @@ def generate(
             if (word := random.choice(choices, p=weights / weights.sum())) == vocabulary.end:
                 break
             tokens.append(vocabulary.words[word])
-        new = [" " if t == SPACE else t for t in tokens] if by_letter else detokenise(tokens)
-        yield prompt.strip() + "".join(new[len(start) :])
+        yield prompt.strip() + _text(model, tokens)[len(_text(model, start)) :]
+
+
+def _opening(model: LanguageModel, prompt: str) -> Sequence[str]:
+    if has_pieces(model):
+        return model.split(prompt)
+    return (
+        letters(prompt)
+        if model.facts.get("unit") == "char"
+        else [*sentences_of([prompt]), []][-2:][0]
+    )
+
+
+def _text(model: LanguageModel, tokens: Sequence[str]) -> str:
+    if has_pieces(model):
+        return model.join(tokens)
+    return (
+        joined(tokens, "char") if model.facts.get("unit") == "char" else "".join(detokenise(tokens))
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,11 +11,15 @@ from lm_lsp.arrays import Floats, Ints
 from lm_lsp.assist.findings.judge import Judge
 from lm_lsp.assist.own_model import is_english, open_named
 from lm_lsp.assist.personal import Personal
+from lm_lsp.assist.reranker import Reranker
 from lm_lsp.errors import ModelError
-from lm_lsp.lexicon.lexicon import COMMON_WORDS, Lexicon
+from lm_lsp.lexicon.lexicon import COMMON_WORDS, Entry, Lexicon
 from lm_lsp.lexicon.speller import Speller
+from lm_lsp.lexicon.usage_notes import collocates
+from lm_lsp.lexicon.word_classes import classes_of
 from lm_lsp.lm.backends import find_device
 from lm_lsp.lm.blend import Blend
+from lm_lsp.lm.encoding import CASELESS, shape
 from lm_lsp.lm.interface import LanguageModel
 from lm_lsp.lm.loading import for_our_tokens
 from lm_lsp.lm.lstm import Lstm
@@ -23,19 +27,36 @@ from lm_lsp.lm.mixture import LstmAlone, Mixture
 from lm_lsp.lm.ngram import NgramModel
 from lm_lsp.lm.vocabulary import END
 from lm_lsp.model_names import SHIPPED_NAMES, parts_of
+from lm_lsp.prose.tokens import is_word
+from lm_lsp.storage import ModelFolder
 
 T = TypeVar("T")
 _PARTS = ("ngram", "lstm", "lexicon")
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the models inside the package, and a checkout has them beside it.
 SHIPPED = (_PACKAGE if (_PACKAGE / "models").is_dir() else _PACKAGE.parent) / "models" / "english"
+REMEMBERED_FORMS = 20_000
+_NOT_A_WORD = Entry(0, -3.2)
+
+
+class FormFacts(NamedTuple):
+    log_frequency: float
+    standing: int
+    row: int
+    shape: int
+    ngram_id: int
+    classes: int
+    word: bool
+    proper: bool  # its usual form has a capital
 
 
 class Models:
     """`model` names a whole set of models like the shipped one, or a language model of the user's
     own. That replaces the shipped ones in prediction and in judging, but not in proposing edits."""
 
-    def __init__(self, model: str = "", device: str = "cpu", learned: Path | None = None) -> None:
+    def __init__(
+        self, model: str = "", device: str = "cpu", learned: Path | None = None, reranker: str = ""
+    ) -> None:
         is_set = bool(model) and any((Path(model).expanduser() / name).is_dir() for name in _PARTS)
         self.path = Path(model).expanduser() if is_set else SHIPPED
         faults: list[str] = []
@@ -52,9 +73,9 @@ class Models:
             self.device = find_device(device)
         except ModelError as error:
             self.device = "cpu"
-            notes.append(str(error))
+            notes.append(f"{error}. The CPU is used instead.")
         self.ngram = load(NgramModel.load, "ngram")
-        self.lstm = load(lambda at: Lstm(at, self.device), "lstm")
+        self.lstm = load(lambda at: Lstm(ModelFolder(at, "lstm"), self.device), "lstm")
         self.characters = load(NgramModel.load, "characters")
         self.lexicon = load(Lexicon, "lexicon")
         self.judge = load(Judge, "judge")
@@ -69,14 +90,25 @@ class Models:
         self.own_fault = None
         try:
             if not is_set and model.strip() not in ("", "shipped"):
-                self.own = self.adapted(open_named(model, self.shipped))
+                self.own = self.adapted(open_named(model, self.shipped, self.device))
         except ModelError as error:
             self.own_fault = f"{error}."
             notes.append(f"{error}. The shipped models stand in for it.")
+        self.tuned = isinstance(self.own, LstmAlone) and self.own.lstm is not self.lstm
+        if self.tuned and isinstance(self.own, LstmAlone):  # it takes its original's place
+            self.lstm, self.own = self.own.lstm, None
+            del self.shipped
         try:
             self.personal = Personal(learned) if learned else None
         except ModelError as error:
             notes.append(f"{error}. Run 'lm-lsp learn' again, or 'lm-lsp forget'.")
+        self.reranker: Reranker | None = None
+        self.reranker_fault = None
+        try:
+            self.reranker = Reranker(reranker, self.device) if reranker.strip() else None
+        except ModelError as error:
+            self.reranker_fault = f"{error}."
+            notes.append(f"{error}. The shipped models carry on without it.")
         self.english = not self.own or is_english(self.own)
         if not self.english:
             self.ngram = self.lstm = self.characters = self.lexicon = self.judge = None
@@ -86,13 +118,14 @@ class Models:
         self.speller = Speller(self.lexicon, terms) if self.lexicon else None
         self.complete = not faults and not self.own_fault
         self.problem = " ".join(notes) or None  # one message for the user
-        self.ngram_id = lru_cache(30_000)(self._ngram_id)
+        self.form_facts = lru_cache(REMEMBERED_FORMS)(self._form_facts)
 
     @property
     def description(self) -> str:
         names = [f"{self.ngram.order}-gram"] if self.ngram else []
         shipped = f"{self.path.name} ({' + '.join(names + ['LSTM'] * bool(self.lstm)) or 'none'})"
-        return (self._own_name if self.own else shipped) + " + learned" * bool(self.personal)
+        additions = " + learned" * bool(self.personal) + " + reranker" * bool(self.reranker)
+        return (self._own_name if self.own or self.tuned else shipped) + additions
 
     @cached_property
     def shipped(self) -> dict[str, LanguageModel | None]:
@@ -121,7 +154,28 @@ class Models:
         index = self.lstm.encoder.index
         return np.array([index.get(word, -1) for word in self.lexicon.words[:COMMON_WORDS]])
 
-    def _ngram_id(self, form: str) -> int:
+    @cached_property
+    def collocates(self) -> dict[str, list[str]]:
+        assert self.lexicon
+        return collocates(self.lexicon)
+
+    def entry_of(self, form: str) -> Entry:
+        return self.lexicon.entry(form.lower()) if self.lexicon and is_word(form) else _NOT_A_WORD
+
+    def _form_facts(self, form: str) -> FormFacts:
+        entry, word = self.entry_of(form), is_word(form)
+        return FormFacts(
+            entry.log_frequency,
+            entry.standing,
+            entry.row,
+            shape(form) if word else CASELESS,
+            self.ngram_id(form) if self.ngram else 0,
+            classes_of(form.lower(), self.lexicon) if self.lexicon else 0,
+            word,
+            not (entry.casings or ("a",))[0].islower(),
+        )
+
+    def ngram_id(self, form: str) -> int:
         """A form that the n-gram lacks is read in another case if it can be."""
         assert self.ngram
         index = self.ngram.vocabulary.index

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lm_lsp.lexicon.word_list import WordList, read_lines
-from lm_lsp.settings import Settings
+from lm_lsp.settings import Device, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,13 +17,14 @@ class Preferences:
     @property
     def models(self) -> "Preferences":
         """Only what decides which models are loaded."""
+        model, reranker, device, _ = self.models_key
         return Preferences(
-            Settings(model=self.settings.model, device=self.settings.device), learned=self.learned
+            Settings(model=model, reranker=reranker, device=device), learned=self.learned
         )
 
     @property
-    def models_key(self) -> tuple[object, ...]:
-        return self.settings.model, self.settings.device, self.learned
+    def models_key(self) -> tuple[str, str, Device, object]:
+        return self.settings.model, self.settings.reranker, self.settings.device, self.learned
 
     @classmethod
     def of(cls, settings: Settings) -> "Preferences":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lm_lsp.assist.models import Models
-from lm_lsp.lm.interface import LanguageModel
+from lm_lsp.lm.interface import LanguageModel, has_pieces
 from lm_lsp.lm.vocabulary import END
 from lm_lsp.prose.sentences import sentences_of
 
@@ -17,12 +17,22 @@ class Ranked(NamedTuple):
     terms: list[tuple[str, float]]  # each token, with its log-probability after those before it
 
 
+def _shown(model: LanguageModel, token: str) -> str:
+    return model.join([token]) if has_pieces(model) and token != END else token
+
+
 def rank(models: Models, model: LanguageModel, texts: Sequence[str]) -> list[Ranked]:
-    split = [[*sentences_of([text])] or [[]] for text in texts]
+    split = [
+        [model.split(text.strip())] if has_pieces(model) else [*sentences_of([text])] or [[]]
+        for text in texts
+    ]
     sentences = [forms for each in split for forms in each]
     starts = range(0, len(sentences), BATCH)
     values = (x for at in starts for x in models.priced(model, sentences[at : at + BATCH]).tolist())
-    terms = ([(form, next(values)) for forms in each for form in (*forms, END)] for each in split)
+    terms = (
+        [(_shown(model, form), next(values)) for forms in each for form in (*forms, END)]
+        for each in split
+    )
     ranked = (
         Ranked(text, sum(x for _, x in own), own) for text, own in zip(texts, terms, strict=True)
     )

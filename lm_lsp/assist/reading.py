@@ -1,37 +1,51 @@
 """A batch of sentences as the models see it: flat arrays with one row for each token."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from lm_lsp.arrays import Flags, Floats, Ints, expand, largest, offsets
+from lm_lsp.arrays import Flags, Floats, Ints, expand, largest, numbered, offsets, totals
 from lm_lsp.assist.models import Models
 from lm_lsp.lexicon.articles import article_for
 from lm_lsp.lexicon.lexicon import Entry
-from lm_lsp.lm.encoding import RESERVED, shape
+from lm_lsp.lexicon.word_classes import WordClass
+from lm_lsp.lm.encoding import RESERVED, UPPER, Flaw
 from lm_lsp.lm.interface import LanguageModel
-from lm_lsp.lm.lstm import Slots
+from lm_lsp.lm.lstm import LEFTWARD, RIGHTWARD, Embedded, Slots, Sweep
 from lm_lsp.lm.vocabulary import END
 from lm_lsp.prose.blocks import Register
 from lm_lsp.prose.document import Sentence
-from lm_lsp.prose.tokens import PLACEHOLDER, is_word, tokenise
+from lm_lsp.prose.tokens import PLACEHOLDER, tokenise
 
-LOWER, UPPER, TITLE, MIXED, CASELESS = range(5)  # as `shape` gives them
 CLASS_LOG_FREQUENCY = -6.5  # roughly, of any one class of rare words
 UNKNOWN_LOG_FREQUENCY = -4.0  # of all the words that the n-gram lacks
 REACH = 5  # tokens on each side of an edit that another model rereads
 LEAST_LOG_PROBABILITY = -40
+FLAWLESS, USUAL_FLAW, DOUBT_WEIGHT = -9.0, -2.5, 0.8
 _OPENERS = frozenset([END, "“", "‘", "(", "[", ":", ".", "?", "!", "—", "…"])
 _CLOSERS = frozenset("”’)]")
 _STOPS = frozenset(".?!:;…")
-_NOT_A_WORD = Entry(0, -3.2)
+
+
+class Windows(NamedTuple):
+    """Runs of a reading's tokens, joined, each with a span of them replaced."""
+
+    picks: Ints  # each token's place in the reading; a new one's is past its end
+    edges: Ints
+    firsts: Ints  # where each replacement starts
+    lasts: Ints  # and where it ends
+    forms: list[str]
+    log_frequencies: Floats
+    ngram_ids: Ints
 
 
 class Reading:
     """Each sentence stands between two END marks. Token `i` has the gap `i` before it."""
 
     def __init__(self, models: Models, sentences: Sequence[Sentence]) -> None:
+        self.slack = 0.0  # nats by which proposers lower their bars, to measure their reach
         self.models = models
         self.sentences = sentences
         self.forms: list[str] = []
@@ -51,29 +65,27 @@ class Reading:
         self.to_end = self.starts[self.owner + 1] - 1 - self.positions
         self.inside = (self.to_end > 0) & (self.positions > self.starts[self.owner])
 
-        index: dict[str, int] = {}
-        self._types = np.array([index.setdefault(form, len(index)) for form in self.forms])
-        self._distinct = list(index)
-        entries = [self.entry_of(form) for form in index]
-        self.standing, self.row = self._spread([(e.standing, e.row) for e in entries]).T
-        self.log_frequency = self._spread([entry.log_frequency for entry in entries])
-        self.shape = self._spread([shape(form) if is_word(form) else CASELESS for form in index])
-        self.word: Flags = self._spread([is_word(form) for form in index])
-        # Words whose usual form has a capital.
-        self.proper: Flags = self._spread([not (e.casings or ("a",))[0].islower() for e in entries])
+        self._distinct, self._types = numbered(self.forms)
+        facts = np.array([models.form_facts(form) for form in self._distinct])[self._types].T
+        self.log_frequency = facts[0]
+        self.standing, self.row, self.shape, self.ngram_ids, self.classes = facts[1:6].astype(int)
+        self.word, self.proper = facts[6:].astype(bool)
+        lowered, types = numbered([form.lower() for form in self._distinct])
+        self._lowered, self._lower_types = {f: n for n, f in enumerate(lowered)}, types[self._types]
         self.placeholder = self.among({PLACEHOLDER})
         self.opening = np.roll(self.among(_OPENERS), 1)  # where a capital may be due to position
 
-    def _spread(self, by_form: Sequence[object]) -> np.ndarray:
-        return np.array(by_form)[self._types]
-
-    def among(self, forms: frozenset[str] | set[str]) -> Flags:
+    def among(self, forms: Iterable[str]) -> Flags:
         """Which tokens are one of some lower-case forms."""
-        return self._spread([form.lower() in forms for form in self._distinct])
+        flags = np.zeros(len(self._lowered), bool)
+        flags[[self._lowered[form] for form in forms if form in self._lowered]] = True
+        return flags[self._lower_types]
+
+    def of_class(self, classes: WordClass) -> Flags:
+        return self.classes & int(classes) > 0
 
     def entry_of(self, form: str) -> Entry:
-        lexicon = self.models.lexicon
-        return lexicon.entry(form.lower()) if lexicon and is_word(form) else _NOT_A_WORD
+        return self.models.entry_of(form)
 
     def prose(self, token: int) -> str:
         return self.sentences[self.owner[token]].prose
@@ -104,8 +116,33 @@ class Reading:
         return article_for(self.written(token), self.models.lexicon)
 
     def sentence_mean(self, values: np.ndarray, counted: Flags) -> Floats:
-        totals = np.bincount(self.owner, values * counted)
-        return (totals / np.maximum(np.bincount(self.owner, counted), 1))[self.owner]
+        sums = np.bincount(self.owner, values * counted)
+        return (sums / np.maximum(np.bincount(self.owner, counted), 1))[self.owner]
+
+    def windows(
+        self, starts: Ints, ends: Ints, replacements: Sequence[Sequence[str]], reach: int
+    ) -> Windows:
+        """Each reaches so many tokens to either side, or else to its sentence's marks."""
+        lefts = np.maximum(starts - reach, self.starts[self.owner[starts]])
+        rights = np.minimum(ends + reach, self.starts[self.owner[starts] + 1])
+        added = [form for replacement in replacements for form in replacement]
+        new = len(self.forms) + offsets([len(replacement) for replacement in replacements])
+        _, picks = expand(
+            np.column_stack([lefts, new[:-1], ends]).ravel(),
+            np.column_stack([starts, new[1:], rights]).ravel(),
+        )
+        edges = offsets(starts - lefts + np.diff(new) + rights - ends)
+        firsts, forms = edges[:-1] + starts - lefts, self.forms + added
+        facts = [self.models.form_facts(form) for form in added]
+        return Windows(
+            picks,
+            edges,
+            firsts,
+            firsts + np.diff(new),
+            [forms[pick] for pick in picks.tolist()],
+            np.append(self.log_frequency, [fact.log_frequency for fact in facts])[picks],
+            np.append(self.ngram_ids, np.array([fact.ngram_id for fact in facts], int))[picks],
+        )
 
     def rescored(
         self, model: LanguageModel, starts: Ints, ends: Ints, replacements: Sequence[Sequence[str]]
@@ -122,22 +159,42 @@ class Reading:
         ]
         distinct = {window: n for n, window in enumerate(dict.fromkeys(windows))}
         log_probs = self.models.priced(model, list(distinct)).clip(LEAST_LOG_PROBABILITY)
-        totals = np.add.reduceat(log_probs, offsets([len(window) + 1 for window in distinct])[:-1])
-        old, new = totals[[distinct[window] for window in windows]].reshape(-1, 2).T
+        sums = np.add.reduceat(log_probs, offsets([len(window) + 1 for window in distinct])[:-1])
+        old, new = sums[[distinct[window] for window in windows]].reshape(-1, 2).T
         return new - old
 
     # ---- The LSTM's view. Without that model, these must not be used. ----
 
     @cached_property
-    def _sides(self) -> tuple[Ints, Floats, Floats]:
+    def embedded(self) -> Embedded:
         assert self.models.lstm
-        words, vectors = self.models.lstm.embed(self._distinct)
-        return words[self._types], *self.models.lstm.sides(vectors[self._types], self.starts)
+        return self.models.lstm.embed(self.forms)
+
+    @cached_property
+    def sweeps(self) -> dict[int, Sweep]:
+        lstm = self.models.lstm
+        assert lstm
+        return {way: lstm.sweep(way, self.embedded, self.starts) for way in (RIGHTWARD, LEFTWARD)}
+
+    @cached_property
+    def flaws(self) -> Floats:
+        """For each token, the logit of each Flaw."""
+        assert self.models.lstm
+        logits = self.models.lstm.flaws(*(sweep.sides for sweep in self.sweeps.values()))
+        return np.where(self.inside[:, None], logits, FLAWLESS)
+
+    def forget_states(self) -> None:
+        """They are most of a reading's memory."""
+        vars(self).pop("sweeps", None)
+
+    def doubt(self, flaw: Flaw) -> Floats:
+        """What a token's likely flaw adds to an edit's gain, when a proposer prunes."""
+        return (DOUBT_WEIGHT * (self.flaws[:, flaw] - USUAL_FLAW)).clip(-4, 3) + self.slack
 
     def slots(self, starts: Ints, ends: Ints) -> Slots:
         """What belongs in place of the tokens from each start up to its end."""
         assert self.models.lstm
-        _, left, right = self._sides
+        left, right = (sweep.sides for sweep in self.sweeps.values())
         return self.models.lstm.slots(left[starts - 1], right.take(ends, 0, mode="clip"))
 
     @cached_property
@@ -147,7 +204,7 @@ class Reading:
     @cached_property
     def fit(self) -> Floats:
         """The log-probability of each token, given the rest of its sentence."""
-        fit = self.fit_words(self.at_token, self._sides[0], self.log_frequency)
+        fit = self.fit_words(self.at_token, self.embedded.words, self.log_frequency)
         return np.where(self.inside, fit, 0)
 
     def fit_words(self, slots: Slots, words: Ints, log_frequencies: Floats) -> Floats:
@@ -175,10 +232,6 @@ class Reading:
     # ---- The n-gram's view. ----
 
     @cached_property
-    def ngram_ids(self) -> Ints:
-        return self._spread([self.models.ngram_id(form) for form in self._distinct])
-
-    @cached_property
     def ngram_scores(self) -> tuple[Floats, Ints]:
         return self._score_ngrams(self.ngram_ids, self.starts[:-1], self.log_frequency)
 
@@ -197,27 +250,14 @@ class Reading:
         n-gram that ends at the span's first token, at the token after it, and at the next.
         """
         assert self.models.ngram
-        reach = self.models.ngram.order - 1
-        lefts = np.maximum(starts - reach, self.starts[self.owner[starts]])
-        rights = np.minimum(ends + reach, self.starts[self.owner[starts] + 1])
-        forms = [form for replacement in replacements for form in replacement]
-        new = len(self.forms) + offsets([len(replacement) for replacement in replacements])
-        ids = np.append(self.ngram_ids, np.array([self.models.ngram_id(f) for f in forms], int))
-        frequencies = np.append(self.log_frequency, [self.entry_of(f).log_frequency for f in forms])
-        _, picks = expand(
-            np.column_stack([lefts, new[:-1], ends]).ravel(),
-            np.column_stack([starts, new[1:], rights]).ravel(),
-        )
-        edges = offsets(starts - lefts + np.diff(new) + rights - ends)
-        changed = self._score_ngrams(ids[picks], edges[:-1], frequencies[picks])
-        firsts = edges[:-1] + starts - lefts
+        new = self.windows(starts, ends, replacements, self.models.ngram.order - 1)
+        changed = self._score_ngrams(new.ngram_ids, new.edges[:-1], new.log_frequencies)
         return (
-            _summary(*self.ngram_scores, starts, ends, rights),
-            _summary(*changed, firsts, firsts + np.diff(new), edges[1:]),
+            _summary(*self.ngram_scores, starts, ends, ends + new.edges[1:] - new.lasts),
+            _summary(*changed, new.firsts, new.lasts, new.edges[1:]),
         )
 
 
 def _summary(log_probs: Floats, orders: Ints, starts: Ints, ends: Ints, limits: Ints) -> Floats:
-    totals = np.concatenate([[0], np.cumsum(log_probs, dtype=np.float64)])
     probes = (starts, ends, np.minimum(ends + 1, limits - 1))
-    return np.column_stack([totals[limits] - totals[starts], *(orders[at] for at in probes)])
+    return np.column_stack([totals(log_probs, starts, limits), *(orders[at] for at in probes)])

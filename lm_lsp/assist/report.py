@@ -1,7 +1,11 @@
 """Decides which findings the writer sees, and spells their fixes as the writer would."""
 
+from collections.abc import Iterator
+
 from lm_lsp.assist.draft import Draft
+from lm_lsp.assist.findings.carelessness import boldness, emboldened
 from lm_lsp.assist.findings.finding import THRESHOLDS, Finding
+from lm_lsp.assist.findings.style import HINTS
 from lm_lsp.assist.silences import Directives, fingerprint
 from lm_lsp.kinds import Kind
 from lm_lsp.prose.style import match_apostrophes
@@ -9,7 +13,7 @@ from lm_lsp.settings import Severity
 
 JARGON_USES = 2  # an unknown word that is used this often is taken to be meant
 _SEVERITIES: dict[str, Severity] = {
-    Kind.UNUSUAL.code: "hint",
+    **dict.fromkeys((Kind.UNUSUAL.code, *HINTS), "hint"),
     **dict.fromkeys(
         ("spelling", "apostrophe", "a-an", "repeated-word", "forbidden-word"), "warning"
     ),
@@ -28,11 +32,14 @@ class _Report:
 
     def findings(self) -> list[Finding]:
         threshold = THRESHOLDS[self.settings.sensitivity]
+        sections = self.draft.verdicts.by_section()
+        factor = boldness(sum(s.errors for s in sections), sum(s.characters for s in sections))
         judged = [
-            self._restyled(finding.moved(base))
-            for base, findings in self.draft.checked()
-            for finding in findings
-            if finding.confidence >= threshold and not self._is_the_writers_word(finding)
+            self._restyled(bolder.moved(base))
+            for base, section in zip(self.document.starts, sections, strict=True)
+            for finding in section.findings
+            if (bolder := emboldened(finding, factor)).confidence >= threshold
+            and not self._is_the_writers_word(finding)
         ]
         chosen = [
             f.moved(base) for base, found in self.usage.findings(self.preferences) for f in found
@@ -42,11 +49,25 @@ class _Report:
         for finding in sorted(chosen + judged, key=lambda finding: finding.start):
             clear = not shown or shown[-1].end <= finding.start
             if clear and self._is_wanted(finding) and not directives.silence(finding):
-                default = _SEVERITIES.get(finding.code, "information")
-                shown.append(
-                    finding._replace(severity=self.settings.severity.get(finding.code, default))
-                )
-        return shown
+                shown.append(finding)
+        if hints := [f for f in self._hints() if self._is_wanted(f) and not directives.silence(f)]:
+            shown = sorted(shown + hints, key=lambda finding: finding.start)
+        severities = {**_SEVERITIES, **self.settings.severity}
+        return [f._replace(severity=severities.get(f.code, "information")) for f in shown]
+
+    def _hints(self) -> Iterator[Finding]:
+        """They may overlap other findings."""
+        known = self.draft.hints
+        for code in (code for code in HINTS if self.settings.kinds.get(code)):
+            for base, section in zip(self.document.starts, self.document.sections, strict=True):
+                if code not in (found := known.setdefault(section, {})):
+                    found[code] = [
+                        hint.moved(at)
+                        for at, sentence in section.sentences
+                        for hint in HINTS[code](sentence.prose)
+                        if not hint.fixes or section.shows(at, sentence, hint.start, hint.end)
+                    ]
+                yield from (hint.moved(base) for hint in found[code])
 
     def _is_the_writers_word(self, finding: Finding) -> bool:
         if not (word := finding.word.lower()):

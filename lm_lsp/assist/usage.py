@@ -13,7 +13,7 @@ from lm_lsp.lexicon.lexicon import DIALECTS, SPELLINGS, Lexicon
 from lm_lsp.lexicon.word_list import key
 from lm_lsp.prose.document import Document, Section
 from lm_lsp.prose.style import match_case
-from lm_lsp.prose.tokens import MARKUP, is_word, tokenise
+from lm_lsp.prose.tokens import MARKUP, is_word, normalise, tokenise
 from lm_lsp.settings import Dialect
 
 CONFIDENCE = 0.9
@@ -27,7 +27,7 @@ _DISTINCT = re.compile(
 
 
 class Term(NamedTuple):
-    """A word or a hyphenated pair, in lower case."""
+    """A word, in lower case."""
 
     key: str
     start: int
@@ -42,20 +42,32 @@ class Unwanted(NamedTuple):
 
 
 def _terms(prose: str) -> Iterator[Term]:
-    forms, spans = tokenise(prose)
-    for at, form in enumerate(forms):
+    for at, (form, span) in enumerate(zip(*tokenise(prose), strict=True)):
         if is_word(form):
-            is_name = at > 0 and not form.islower()
-            yield Term(form.lower(), *spans[at], is_name)
-            if at > 1 and forms[at - 1] == "-" and spans[at - 2][1] + 1 == spans[at][0]:
-                yield Term(
-                    f"{forms[at - 2]}-{form}".lower(), spans[at - 2][0], spans[at][1], is_name
-                )
+            yield Term(form.lower(), *span, at > 0 and not form.islower())
+
+
+def _keys(prose: str) -> list[str]:
+    """Its words and hyphenated pairs, in lower case."""
+    forms, spans = tokenise(prose)
+    keys = [form.lower() for form in forms if form[0].isalpha()]
+    for at in range(2, len(forms)) if "-" in forms else ():
+        if forms[at - 1] == "-" and is_word(forms[at]) and spans[at - 2][1] + 1 == spans[at][0]:
+            keys.append(f"{forms[at - 2]}-{forms[at]}".lower())
+    return keys
 
 
 class _Words(NamedTuple):
     prose: list[str]
     code: list[str]  # in its code and markup, and not in its prose
+
+
+def _words_in_code(section: Section) -> list[str]:
+    prose = " ".join(sentence.prose for _, sentence in section.sentences)
+    if prose == section.text.strip():
+        return []
+    seen = Counter(_IDENTIFIER.findall(section.text.lower()))
+    return list(seen - Counter(_IDENTIFIER.findall(prose.lower())))
 
 
 class Usage:
@@ -90,11 +102,9 @@ class Usage:
         if section in self._words:
             return
         self._votes = []
-        prose = [sys.intern(t.key) for _, s in section.sentences for t in _terms(s.prose)]
-        seen = Counter(_IDENTIFIER.findall(section.text.lower()))
-        seen.subtract(_IDENTIFIER.findall(" ".join(s.prose for _, s in section.sentences).lower()))
-        self._words[section] = words = _Words(prose, list(+seen))
-        for term in set(prose).difference(self.counts):
+        prose = [sys.intern(key) for _, s in section.sentences for key in _keys(s.prose)]
+        self._words[section] = words = _Words(prose, _words_in_code(section))
+        for term in {term for term in prose if term not in self.counts}:
             if "-" in term or (self.lexicon and self.lexicon.entry(term).dialects):
                 self._variable.add(term)
         self.counts.update(words.prose)
@@ -131,20 +141,26 @@ class Usage:
                 unwanted[phrase] = Unwanted(Kind.FORBIDDEN, replacement, message)
         if unwanted != self._unwanted:
             self._unwanted, self._found = unwanted, {}
-        firsts = {re.split("[ -]", term)[0] for term in unwanted}
+        # Only a phrase that is not among the keys has to be looked for by its first word.
+        starts = {term: re.split("[ -]", term)[0] for term in unwanted}
+        keyed = {term: first for term, first in starts.items() if term in self._variable}
+        firsts = {first for term, first in starts.items() if term not in keyed}
         for base, section in (
-            zip(self.document.starts, self.document.sections, strict=True) if firsts else ()
+            zip(self.document.starts, self.document.sections, strict=True) if unwanted else ()
         ):
             if section not in self._found:
-                present = not firsts.isdisjoint(self._words[section].prose)
-                self._found[section] = list(self._locate(section, firsts)) if present else []
+                prose = self._words[section].prose
+                present = firsts.intersection(prose) | {keyed[t] for t in keyed.keys() & prose}
+                self._found[section] = list(self._locate(section, present)) if present else []
             yield base, self._found[section]
 
-    def _locate(self, section: Section, firsts: set[str]) -> Iterator[Finding]:
+    def _locate(self, section: Section, present: set[str]) -> Iterator[Finding]:
         for at, (prose, _) in section.sentences:
-            words = [term for term in _terms(prose) if "-" not in term.key]
+            if not any(map(normalise(prose).lower().__contains__, present)):
+                continue
+            words = list(_terms(prose))
             for first, term in enumerate(words):
-                for last in words[first : first + 6] if term.key in firsts else ():
+                for last in words[first : first + 6] if term.key in present else ():
                     written = prose[term.start : last.end]
                     unwanted = self._unwanted.get(key(written.replace(MARKUP, "")))
                     if unwanted and (unwanted.kind == Kind.FORBIDDEN or not last.is_name):

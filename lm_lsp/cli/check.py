@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     changes("--fix", action="store_true", help="apply the near-certain fixes, and report the rest")
     changes("--diff", action="store_true", help="only show what --fix would change")
     add("-j", "--jobs", type=positive, help="the most processes to use (one for each core)")
-    add_settings(parser, "sensitivity", "dialect")
+    add_settings(parser, "sensitivity", "dialect", "reranker")
 
 
 def run(options: argparse.Namespace) -> int:

@@ -8,6 +8,7 @@ import sys
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, get_args
 
 from lm_lsp.errors import ModelError
@@ -28,6 +29,16 @@ def printable(text: str) -> str:
 
 def complain(message: str) -> None:
     print(f"lm-lsp: {printable(message)}", file=sys.stderr)
+
+
+def add_commands(parser: argparse.ArgumentParser, title: str, *modules: ModuleType) -> None:
+    """A command is a module, named by the last word of its name and described by its docstring."""
+    commands = parser.add_subparsers(required=True, metavar=title)
+    for module in modules:
+        name = re.split("[._]", module.__name__)[-1]
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        command.set_defaults(run=getattr(module, "run", None))
+        module.add_arguments(command)
 
 
 def _as_chosen(choices: tuple[str, ...], text: str) -> str:
@@ -53,8 +64,9 @@ def model_setting(text: str) -> str:
 
 def given_settings(options: argparse.Namespace) -> dict[str, object]:
     given = {setting.name: getattr(options, setting.name, None) for setting in fields(Settings)}
-    if given["model"]:
-        given["model"] = model_setting(str(given["model"]))
+    for name in ("model", "reranker"):
+        if given[name]:
+            given[name] = model_setting(str(given[name]))
     return {name: value for name, value in given.items() if value is not None}
 
 
@@ -69,6 +81,8 @@ def language_model_from(options: argparse.Namespace) -> "Assistant":
     assistant = Assistant(project.preferences)
     if assistant.models.own_fault or assistant.models.language_model is None:
         raise ModelError(assistant.models.own_fault or assistant.problem)
+    if assistant.models.reranker_fault and getattr(options, "reranker", None):
+        raise ModelError(assistant.models.reranker_fault)
     if assistant.problem:
         complain(assistant.problem)
     return assistant

@@ -19,7 +19,7 @@ def run(options: argparse.Namespace) -> int:
 
     model = open_model(options.source)
     if not isinstance(model, NgramModel):
-        raise LmLspError("a KenLM binary cannot list its n-grams; convert its ARPA file")
+        raise LmLspError("only an ARPA file or an n-gram's folder can be converted")
     if ".arpa" in options.target.name.lower():
         write_arpa(model, options.target)
     else:

@@ -62,8 +62,9 @@ def _run(job: Job, spread: Callable[..., Iterator[Any]] = map) -> Result:
     work = list(batches(draft.unchecked()))
     verdicts = spread(partial(_check_batch, job.preferences.models), work)
     for batch, found in zip(work, verdicts, strict=True):
-        draft.record(batch, found)
-    return Result(file, assistant.check(draft), None, assistant.problem, assistant.models.complete)
+        draft.verdicts.record(batch, found)
+    findings = assistant.check(draft)
+    return Result(file, findings, None, assistant.problem, assistant.models.complete)
 
 
 def run_jobs(jobs: list[Job], most_workers: int | None) -> Iterator[Result]:
@@ -81,7 +82,8 @@ def run_jobs(jobs: list[Job], most_workers: int | None) -> Iterator[Result]:
         workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
     )
     try:
-        small = [0 < job.size < LARGE_FILE for job in jobs]  # a pipe has no size, and stays here
+        # A pipe has no size, and stays here. So does a reranker, which uses every core itself.
+        small = [0 < j.size < LARGE_FILE and not j.preferences.settings.reranker for j in jobs]
         results = pool.map(
             _run, [job for job, is_small in zip(jobs, small, strict=True) if is_small]
         )

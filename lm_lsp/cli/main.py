@@ -10,16 +10,18 @@ from lm_lsp import __version__
 from lm_lsp.cli import (
     check,
     convert,
+    download,
     forget,
     generate,
     learn,
     perplexity,
     predict,
     rank,
+    rewrite,
     serve,
     train,
 )
-from lm_lsp.cli.common import ERROR, complain
+from lm_lsp.cli.common import ERROR, add_commands, complain
 from lm_lsp.errors import LmLspError
 
 INTERRUPTED = 130
@@ -35,23 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="lm-lsp", description="Completes, checks and ranks English prose, offline."
     )
     parser.add_argument("--version", action="version", version=f"lm-lsp {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (
-        serve,
-        check,
-        learn,
-        forget,
-        predict,
-        rank,
-        generate,
-        perplexity,
-        train,
-        convert,
-    ):
-        name = command.__name__.rpartition(".")[2]
-        subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
-        command.add_arguments(subparser)
-        subparser.set_defaults(run=command.run)
+    writing = serve, check, learn, forget, predict, rank, generate
+    add_commands(parser, "COMMAND", *writing, perplexity, train, rewrite, convert, download)
     options = parser.parse_args(arguments)
     try:
         status: int = options.run(options)

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=1.0,
         help="the model's, beside each line's own score (1)",
     )
-    add_settings(parser)
+    add_settings(parser, "reranker")
 
 
 def run(options: argparse.Namespace) -> int:

@@ -8,7 +8,7 @@ from lm_lsp.cli.common import add_settings, given_settings
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--stdio", action="store_true", help="the default, and the only transport")
     parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)  # some clients add it
-    add_settings(parser, "sensitivity", "dialect")
+    add_settings(parser, "sensitivity", "dialect", "reranker")
 
 
 def run(options: argparse.Namespace) -> int:

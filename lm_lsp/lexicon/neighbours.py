@@ -48,7 +48,8 @@ class NeighbourIndex:
             np.array([sound_key(word) for word in words], np.uint32),
         )
 
-    def spelled_like(self, word: str, distance: int) -> list[int]:
+    def spelled_like(self, word: str, distance: int, limit: int | None = None) -> list[int]:
+        """Among the first `limit` rows, if that is given."""
         if len(word) > LONGEST:
             return []
         # An edit gains at most one letter and loses at most one, and some of the edits go on
@@ -57,6 +58,8 @@ class NeighbourIndex:
         rows = []
         for longer in range(max(-distance, -len(word)), distance + 1):
             start, end = self.length_starts[len(word) + longer : len(word) + longer + 2].tolist()
+            if limit:
+                end = start + int(self.by_length[start:end].searchsorted(np.int32(limit)))
             others = self.letter_sets[start:end]
             close = np.flatnonzero(np.bitwise_count(own & ~others) <= distance - max(longer, 0))
             close = close[np.bitwise_count(others[close] & ~own) <= distance + min(longer, 0)]

@@ -12,9 +12,12 @@ PREPOSITIONS = _words(
 )
 AUXILIARIES = _words("am is are was were be been being has have had do does did will would can")
 PRONOUNS = _words("i me you he him she her it we us they them there")
+MODALS = _words("could should must may might shall")
+NUMERALS = _words("one two three four five six seven eight nine ten twenty hundred thousand")
 POSSESSIVES = _words("my your his her its our their")
 CONJUNCTIONS = _words("and or but that so if which who when because")
 PARTICLES = _words("up out off more most not")
+NEGATIONS = _words("not no never nor neither without cannot")
 SMALL_WORDS = frozenset(
     ARTICLES + PREPOSITIONS + AUXILIARIES + PRONOUNS + POSSESSIVES + CONJUNCTIONS + PARTICLES
 )

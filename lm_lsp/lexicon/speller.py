@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -13,6 +13,7 @@ from lm_lsp.lexicon.neighbours import NeighbourIndex
 from lm_lsp.lexicon.typing_cost import typing_cost
 
 CORRECTIONS = 8
+LOOKALIKES, LOOKALIKE_ROWS = 16, 15_000
 NEAR_MISS_COST = 4.6
 HABIT_COST = 3.0
 NEAR_MISS_ROWS = 10_000
@@ -44,7 +45,8 @@ class Speller:
         words = [term.lower() for term in terms if len(term) > 3]
         self._terms = NeighbourIndex.of(words) if words else None
         self.corrections = lru_cache(5_000)(self._corrections)
-        self.splits = lru_cache(20_000)(self._splits)
+        self.splits = lru_cache(5_000)(self._splits)
+        self.lookalikes = lru_cache(2_000)(self._lookalikes)
 
     def _corrections(self, word: str) -> list[Correction]:
         """The likeliest first."""
@@ -72,8 +74,8 @@ class Speller:
     def _costs(self, word: str, standard: bool) -> dict[str, float]:
         lexicon = self.lexicon
         rows = lexicon.neighbours.spelled_like(word, 1 if standard or len(word) < 4 else 2)
-        if not rows and len(word) > 8:
-            rows = lexicon.neighbours.spelled_like(word, 3)
+        if len(rows) < 2 and len(word) > 7 and not standard:
+            rows = lexicon.neighbours.spelled_like(word, 3, COMMON_WORDS)
         costs = {w: typing_cost(word, w) for w in map(lexicon.words.__getitem__, sorted(rows)[:30])}
         if self._terms and not standard:
             for row in self._terms.spelled_like(word, 1 if len(word) < 7 else 2):
@@ -86,7 +88,7 @@ class Speller:
                 if OSA.distance(word, other) <= max(2, len(other) * 0.6):
                     costs[other] = 0.75 * typing_cost(word, other)
             owner = lexicon.entry(word[:-1])
-            if word.endswith("s") and owner.standing == Standing.STANDARD and len(word) > 3:
+            if word.endswith("s") and owner.standing <= Standing.JARGON and len(word) > 2:
                 costs.setdefault(word[:-1] + "'s", 0.5)
         return costs
 
@@ -102,18 +104,35 @@ class Speller:
         return forms - {word}
 
     def _splits(self, word: str) -> list[Correction]:
-        found = []
-        for at in range(1, len(word)):
-            parts = word[:at], word[at:]
-            entries = [self.lexicon.entry(part) for part in parts]
-            if all(
-                0 <= entry.row < (COMMON_WORDS if len(part) > 3 else 40 * 5 ** len(part))
-                and entry.standing == Standing.STANDARD
-                for part, entry in zip(parts, entries, strict=True)
-            ):
-                odds = sum(entry.log_frequency for entry in entries)
-                found.append(Correction(odds, parts, 3.0, Kind.SPLIT))
-        return found
+        halves = ((word[:at], word[at:]) for at in range(1, len(word)) if word[:at] in self._parts)
+        return [
+            Correction(self._parts[first] + self._parts[second], (first, second), 3.0, Kind.SPLIT)
+            for first, second in halves
+            if self.is_part(second) and self.is_part(first)
+        ]
+
+    def is_part(self, word: str) -> bool:
+        """Whether it is common enough, for its length, to be half of two words run together."""
+        return word in self._parts and self.lexicon.entry(word).standing == Standing.STANDARD
+
+    @cached_property
+    def _parts(self) -> dict[str, float]:
+        lexicon = self.lexicon
+        common = zip(lexicon.words[:COMMON_WORDS], lexicon.log_frequencies.tolist(), strict=False)
+        return {
+            w: often
+            for row, (w, often) in enumerate(common)
+            if len(w) > 3 or row < 40 * 5 ** len(w)
+        }
+
+    def _lookalikes(self, word: str) -> list[str]:
+        """Common words that are spelled or sound somewhat like a real one."""
+        neighbours = self.lexicon.neighbours
+        rows = {*neighbours.spelled_like(word, 2, LOOKALIKE_ROWS), *neighbours.sounding_like(word)}
+        words = (
+            self.lexicon.words[row] for row in sorted(rows)[:LOOKALIKES] if row < LOOKALIKE_ROWS
+        )
+        return [other for other in words if other in self.lexicon.entry(other).casings]
 
     def is_near_miss(self, word: str) -> bool:
         """Whether it is one slip from a common word, however often it is used."""

@@ -1,5 +1,7 @@
 """How unlikely one spelling is as a slip for another, in nats."""
 
+import re
+
 from rapidfuzz.distance import Levenshtein
 
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -14,6 +16,9 @@ NEIGHBOURS = {
 }
 VOWELS = "aeiouy"
 _SOUND_ALIKES = ("ck", "cs", "sz", "gj", "td", "fv", "mn", "bp", "qk", "xs")
+_SILENT = re.compile(
+    "b(?=t)|(?<=m)[bn]|k(?=n)|w(?=r)|g(?=[hn])|(?<=[sx])c(?=[ei])|c(?=[kq])|d(?=[gj])"
+)
 
 
 def typing_cost(typed: str, meant: str) -> float:
@@ -55,7 +60,8 @@ def _omission(meant: str, at: int) -> float:
         return 0.5
     if meant[at] in _beside(meant, at):
         return 1.5
-    return 2.5 if meant[at] in VOWELS + "h" else 3.0
+    silent = meant[at] in VOWELS + "h" or any(m.start() == at for m in _SILENT.finditer(meant))
+    return 2.5 if silent else 3.0
 
 
 def _addition(typed: str, at: int) -> float:

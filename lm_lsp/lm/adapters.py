@@ -3,17 +3,19 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from lm_lsp.arrays import Floats, log_softmax
-from lm_lsp.lm.interface import LanguageModel
+from lm_lsp.lm.interface import LanguageModel, PieceModel
 from lm_lsp.lm.texts import SPACE, letters
-from lm_lsp.lm.vocabulary import END, Vocabulary
-from lm_lsp.prose.tokens import NUMBER, ORDINAL, YEAR, detokenise, is_word
+from lm_lsp.lm.vocabulary import END, UNKNOWN, Vocabulary
+from lm_lsp.prose.tokens import NUMBER, ORDINAL, PLACEHOLDER, YEAR, detokenise, is_word
 
 SPELLED_WORDS = 3000  # that a character model chooses among
+SPELLED_CONTEXT = 12  # letters
 # What other tokenisers write for our forms, in order of preference.
 _SPELLINGS = {
     "-": "@-@ -",
@@ -30,6 +32,7 @@ _SPELLINGS = {
     YEAR: "N 2000",
     ORDINAL: "10th tenth",
 }
+_SAMPLES = {NUMBER: "12", YEAR: "2012", ORDINAL: "12th", PLACEHOLDER: "X"}
 
 
 class Retokenised:
@@ -87,7 +90,7 @@ class Spelled:
 
     def __init__(self, model: LanguageModel, words: Sequence[str]) -> None:
         self.model, self.vocabulary = model, Vocabulary.of(words[:SPELLED_WORDS])
-        self.facts: dict[str, Any] = {**model.facts, "normalised": False}
+        self.facts: dict[str, Any] = {**model.facts, "normalised": False, "remembers": False}
 
     def knows(self, form: str) -> bool:
         return True
@@ -102,7 +105,7 @@ class Spelled:
         return _summed(self.model.log_probs([letters("".join(pieces)) for pieces in parts]), sizes)
 
     def next_word(self, context: Sequence[str]) -> Floats:
-        before = letters("".join(detokenise(context)))[-8:] + [SPACE] * bool(context)
+        before = letters("".join(detokenise(context)))[-SPELLED_CONTEXT:] + [SPACE] * bool(context)
         words = [word for word in self.vocabulary.words if is_word(word)]
         texts = [[*before, *word, SPACE] for word in words]
         sizes = [size for word in words for size in (len(before), len(word) + 1, 1)]
@@ -111,6 +114,40 @@ class Spelled:
             1::3
         ].clip(-60)
         return np.exp(log_softmax(log_probs))
+
+
+class Pieced:
+    """A model of word pieces as a model of words. It completes with the words of one piece."""
+
+    def __init__(self, model: PieceModel) -> None:
+        self.model = model
+        self.facts: dict[str, Any] = {**model.facts, "unit": "word", "normalised": False}
+        texts = [model.join([token]) for token in model.vocabulary.words]
+        words = [text.strip() if text.strip().isalpha() else UNKNOWN for text in texts]
+        self.vocabulary = Vocabulary.of(words)
+        self._places = self.vocabulary.ids(words)
+        self._spaced = np.array([text.startswith(" ") for text in texts])
+
+    def knows(self, form: str) -> bool:
+        return True
+
+    @cached_property
+    def unigram(self) -> Floats:
+        return self.next_word(()) + 1e-6
+
+    def _pieces(self, forms: Sequence[str]) -> list[list[str]]:
+        return [self.model.split(text) for text in detokenise([_SAMPLES.get(f, f) for f in forms])]
+
+    def log_probs(self, sentences: Sequence[Sequence[str]]) -> Floats:
+        parts = [self._pieces(forms) for forms in sentences]
+        sizes = [size for words in parts for size in (*map(len, words), 1)]
+        return _summed(self.model.log_probs([[*chain(*words)] for words in parts]), sizes)
+
+    def next_word(self, context: Sequence[str]) -> Floats:
+        probs = self.model.next_word([*chain(*self._pieces(context))])
+        starting = self._spaced | (not context) | (not self._spaced.any())
+        places = np.where(starting, self._places, self.vocabulary.unknown)
+        return np.bincount(places, probs, len(self.vocabulary)).astype(np.float32)
 
 
 def _summed(log_probs: Floats, sizes: list[int]) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lm_lsp.arrays import Floats
-from lm_lsp.lm.interface import LanguageModel
+from lm_lsp.lm.interface import LanguageModel, readable
 from lm_lsp.lm.vocabulary import END, Vocabulary
 
 EM_ROUNDS = 30
@@ -18,7 +18,7 @@ class Blend:
 
     def __init__(self, models: Sequence[LanguageModel], weights: Sequence[float]) -> None:
         self.models, self.weights = models, np.array(weights, np.float32) / sum(weights)
-        self.facts: dict[str, Any] = {}
+        self.facts: dict[str, Any] = {"remembers": any(m.facts.get("remembers") for m in models)}
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -42,12 +42,12 @@ class Blend:
         return any(model.knows(form) for model in self.models)
 
     def next_word(self, context: Sequence[str]) -> Floats:
-        return self._mixed([model.next_word(context) for model in self.models])
+        return self._mixed([m.next_word(readable(m, [context])[-1]) for m in self.models])
 
     def _each(self, sentences: Sequence[Sequence[str]]) -> Floats:
         forms = [form for sentence in sentences for form in (*sentence, END)]
         known = np.array([[model.knows(form) for form in forms] for model in self.models], bool)
-        probs = np.exp([model.log_probs(sentences) for model in self.models], dtype=np.float64)
+        probs = np.exp([m.log_probs(readable(m, sentences)) for m in self.models], dtype=np.float64)
         return probs * (known | ~known.any(0))
 
     def log_probs(self, sentences: Sequence[Sequence[str]]) -> Floats:

@@ -2,15 +2,27 @@
 
 import zlib
 from collections.abc import Sequence
+from enum import IntEnum
 
 from lm_lsp.lm.vocabulary import END
 
 ENDINGS = 4096
 SHAPES = 5
+LOWER, UPPER, TITLE, MIXED, CASELESS = range(SHAPES)
 _CLASS_ENDINGS = ("'s", "s", "ed", "ing", "ly")
 # A word outside the vocabulary stands as its class, which still shows number and tense.
 WORD_CLASSES = ("<rare>", "<name>", "<name>'s", *(f"<rare>{end}" for end in _CLASS_ENDINGS))
 RESERVED = (END, *WORD_CLASSES)
+
+
+class Flaw(IntEnum):
+    """What the network may find wrong with a token."""
+
+    WORD = 0
+    EXTRA = 1
+    GAP = 2  # something is missing before it
+    CASE = 3
+    ORDER = 4
 
 
 def word_class(form: str) -> str:
@@ -25,12 +37,12 @@ def ending(word: str) -> int:
 
 def shape(form: str) -> int:
     if form.islower():
-        return 0
+        return LOWER
     if form.isupper():
-        return 1
+        return UPPER
     if form[:1].isupper() and not any(map(str.isupper, form[1:])):
-        return 2
-    return 3 if form.lower() != form else 4
+        return TITLE
+    return MIXED if form.lower() != form else CASELESS
 
 
 class Encoder:

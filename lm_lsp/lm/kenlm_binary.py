@@ -10,6 +10,7 @@ import numpy as np
 
 from lm_lsp.arrays import Floats, largest
 from lm_lsp.errors import ModelError
+from lm_lsp.extras import require
 from lm_lsp.lm.arpa import LN10
 from lm_lsp.lm.texts import SPACE
 from lm_lsp.lm.vocabulary import END, START, Vocabulary
@@ -21,10 +22,9 @@ WORDS_IN_CONTEXT = 10_000
 
 class KenlmModel:
     def __init__(self, path: Path) -> None:
-        try:
-            import kenlm
-        except ImportError:
-            raise ModelError(f"{path} needs KenLM. Install lm-lsp with its 'kenlm' extra") from None
+        require("kenlm", str(path))
+        import kenlm
+
         config = kenlm.Config()
         config.show_progress, config.load_method = False, kenlm.LoadMethod.LAZY
         try:

@@ -4,17 +4,26 @@ from pathlib import Path
 
 from lm_lsp.errors import ModelError
 from lm_lsp.files import cause
-from lm_lsp.lm.adapters import Retokenised, Spelled
+from lm_lsp.lm.adapters import Pieced, Retokenised, Spelled
 from lm_lsp.lm.arpa import read_arpa
-from lm_lsp.lm.interface import LanguageModel
+from lm_lsp.lm.interface import LanguageModel, has_pieces
 from lm_lsp.lm.kenlm_binary import MAGIC, KenlmModel
+from lm_lsp.lm.lstm import Lstm
+from lm_lsp.lm.mixture import LstmAlone
+from lm_lsp.lm.neural import NeuralModel
 from lm_lsp.lm.ngram import NgramModel
+from lm_lsp.storage import ModelFolder
 
 
-def open_model(path: Path) -> LanguageModel:
+def open_model(path: Path, device: str = "cpu") -> LanguageModel:
     """It reads the tokens that it was trained on."""
     if path.is_dir():
-        return NgramModel.load(path)
+        folder = ModelFolder(path, "ngram", "neural", "lstm")
+        if folder.kind == "ngram":
+            return NgramModel.stored(folder)
+        if folder.kind == "neural":
+            return NeuralModel(folder, device)
+        return LstmAlone(Lstm(folder, device))
     try:
         if path.exists() and not path.is_file():
             raise OSError("it is not a regular file")
@@ -26,6 +35,8 @@ def open_model(path: Path) -> LanguageModel:
 
 
 def for_our_tokens(model: LanguageModel) -> LanguageModel:
+    if has_pieces(model):
+        return Pieced(model)
     if model.facts.get("unit") == "char":
         return Spelled(model, model.facts.get("words", ()))
-    return Retokenised(model)
+    return model if isinstance(model, LstmAlone) else Retokenised(model)

@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from lm_lsp.arrays import Floats, Ints, expand, log_softmax
-from lm_lsp.lm.backends import Backend, OnnxBackend, TorchBackend
+from lm_lsp.arrays import Floats, Ints, expand, log_softmax, numbered
+from lm_lsp.lm.backends import open_backend
 from lm_lsp.lm.encoding import Encoder
+from lm_lsp.lm.states import RecentStates, State
 from lm_lsp.lm.vocabulary import END
 from lm_lsp.storage import ModelFolder
 
 COMMON_WORDS = 192
 SOFTMAX_ROWS = 64  # whole-vocabulary rows held at once
-PADDING_ALLOWED = 48  # tokens of padding that cost less than another call
+ROWS_AT_ONCE = 192  # so that what a graph works on stays in the processor's cache
+RIGHTWARD, LEFTWARD = 1, -1
+_WAYS = {RIGHTWARD: "rightward", LEFTWARD: "leftward"}
 
 
 @dataclass
@@ -30,33 +33,48 @@ class Slots:
         return Slots(self.guesses[rows], self.offsets[rows], self.nothing[rows])
 
 
+class Embedded(NamedTuple):
+    """A run of tokens, each of which is one of some distinct forms."""
+
+    types: Ints
+    words: Ints  # for each token
+    vectors: Floats  # for each form
+
+
+class Sweep(NamedTuple):
+    """For each token, the state after reading it, and what that tells a slot."""
+
+    states: Floats
+    sides: Floats
+
+
 class Lstm:
-    def __init__(self, path: Path, device: str = "cpu") -> None:
-        folder = ModelFolder(path, "lstm")
+    def __init__(self, folder: ModelFolder, device: str = "cpu") -> None:
         self.encoder = Encoder(folder.lines("words"))
-        self.backend: Backend = (
-            OnnxBackend(folder) if device == "cpu" else TorchBackend(folder, device)
-        )
-        self._size = folder.facts["size"]
+        self.backend = open_backend(folder, device)
         self._table, self._scales, self._bias = map(folder.array, ("table", "scales", "bias"))
         self._endings, self._shapes = map(folder.array, ("endings", "shapes"))
         self._ending_scale = np.float32(folder.facts["ending_scale"])
         self._word_endings = folder.array("word_endings")
-        self._common = self._rows(np.arange(len(self._table))[:COMMON_WORDS])
+        self._state_size = 2 * folder.facts["size"]["hidden"]
         self._token = lru_cache(30_000)(self.encoder.token)
-        self._recent: dict[tuple[str, ...], list[Floats]] = {}
+        self._recent = RecentStates([np.zeros((1, self._state_size), np.float32)], self._read_on)
 
     @property
     def unigram(self) -> Floats:
         """Roughly: the output biases start as the words' log-frequencies, and stay near them."""
         return np.exp(log_softmax(self._bias))
 
+    @cached_property
+    def _common(self) -> Floats:
+        return self._rows(np.arange(len(self._table))[:COMMON_WORDS])
+
     def _rows(self, words: Ints) -> Floats:
         return self._table[words] * self._scales[words, None]
 
-    def embed(self, forms: Sequence[str]) -> tuple[Ints, Floats]:
-        """Each token's word, and its input vector."""
-        words, endings, shapes = np.array([self._token(form) for form in forms]).T
+    def embed(self, forms: Sequence[str]) -> Embedded:
+        distinct, types = numbered(forms)
+        words, endings, shapes = np.array([self._token(form) for form in distinct]).T
         vectors = self._rows(words) + self._shapes[shapes]
         # The table holds each word with its own ending; a rare word has another than its class.
         rare = np.flatnonzero(endings != self._word_endings[words])
@@ -64,39 +82,56 @@ class Lstm:
             self._endings[endings[rare]].astype(np.float32)
             - self._endings[self._word_endings[words[rare]]]
         )
-        return words, vectors
+        return Embedded(types, words[types], vectors)
 
-    def _fresh_state(self, sentences: int) -> list[Floats]:
-        return [np.zeros((1, sentences, self._size["hidden"]), np.float32)] * 2
+    def states(
+        self, way: int, text: Embedded, firsts: Ints, lengths: Ints, before: Floats | None = None
+    ) -> Floats:
+        """Reads runs of tokens, each from its first on. A token outside them gets zeros."""
+        (gates,) = self.backend.run(f"{_WAYS[way]}_gates", text.vectors)
+        states = np.zeros((len(text.types), self._state_size), np.float32)
+        order = np.argsort(-lengths, kind="stable")
+        at, state = firsts[order], states[: len(order)] if before is None else before[order]
+        for live in (len(order) - np.cumsum(np.bincount(lengths))[:-1]).tolist():
+            at = at[:live]
+            (state,) = self.backend.run(f"{_WAYS[way]}_step", gates[text.types[at]], state[:live])
+            states[at] = state
+            at = at + way
+        return states
 
-    def _sweep(self, graph: str, output: int, vectors: Floats, starts: Ints) -> Floats:
-        """Run over each sentence, from its one mark up to but not including the other."""
-        lengths = np.diff(starts) - 1
-        width = self._size["hidden" if output else "joint"]
-        result = np.zeros((len(vectors), width), np.float32)
-        for group in _similar_lengths(lengths):
-            steps = np.arange(lengths[group].max())[:, None]
-            live = steps < lengths[group]
-            at = starts[group] + steps if graph == "rightward" else starts[group + 1] - 1 - steps
-            inputs = vectors.take(at, axis=0, mode="clip")
-            outputs = self.backend.run(graph, inputs, *self._fresh_state(len(group)))
-            result[at[live]] = outputs[output][live]
-        return result
+    def _by_rows(self, graph: str, *inputs: Floats) -> list[Floats]:
+        starts = range(0, max(len(inputs[0]), 1), ROWS_AT_ONCE)
+        parts = [
+            self.backend.run(graph, *(x[at : at + ROWS_AT_ONCE] for x in inputs)) for at in starts
+        ]
+        return parts[0] if len(parts) == 1 else list(map(np.concatenate, zip(*parts, strict=True)))
 
-    def sides(self, vectors: Floats, starts: Ints) -> tuple[Floats, Floats]:
-        """For each token of marked sentences: the text up to it, and the text from it on."""
-        return self._sweep("rightward", 0, vectors, starts), self._sweep(
-            "leftward", 0, vectors, starts
-        )
+    def sides(self, way: int, states: Floats) -> Floats:
+        return self._by_rows(f"{_WAYS[way]}_side", states)[0]
+
+    def sweep(self, way: int, text: Embedded, starts: Ints) -> Sweep:
+        """Over each sentence, from its one mark up to but not including the other."""
+        firsts = starts[:-1] if way == RIGHTWARD else starts[1:] - 1
+        states = self.states(way, text, firsts, np.diff(starts) - 1)
+        return Sweep(states, self.sides(way, states))
 
     def slots(self, left: Floats, right: Floats) -> Slots:
-        guesses, facts = self.backend.run("slots", left, right)
+        guesses, facts = self._by_rows("slots", left, right)
         emptiness, estimate = facts.T
         # The estimate falls short where one word is nearly certain, mostly a common one.
         common = guesses @ self._common.T + self._bias[:COMMON_WORDS]
-        normaliser = np.maximum(estimate, np.log(np.exp(common.clip(-30, 60)).sum(1)))
+        normaliser = np.maximum(
+            estimate, np.log(np.exp(common.clip(-30, 60, common), common).sum(1))
+        )
         return Slots(
             guesses, -normaliser - np.logaddexp(0, emptiness), -np.logaddexp(0, -emptiness)
+        )
+
+    def flaws(self, left: Floats, right: Floats) -> Floats:
+        """For each token, the logit of each Flaw. Those of a sentence's marks mean nothing."""
+        return np.pad(
+            self._by_rows("flaws", left[:-2], right[2:], left[1:-1], right[1:-1])[0],
+            ((1, 1), (0, 0)),
         )
 
     def fit(self, slots: Slots, words: Ints) -> Floats:
@@ -115,37 +150,22 @@ class Lstm:
 
     def log_probs(self, sentences: Sequence[Sequence[str]], starts: Ints) -> Floats:
         """As a language model's, of lower-case words. `starts` counts the marks."""
-        words, vectors = self.embed([form for forms in sentences for form in (END, *forms, END)])
+        text = self.embed([form for forms in sentences for form in (END, *forms, END)])
         _, at = expand(starts[:-1], starts[1:] - 1)
-        states = self._sweep("rightward", 1, vectors, starts)[at]
-        guesses, targets = self.backend.run("next_word", states)[0], words[at + 1]
+        states = self.states(RIGHTWARD, text, starts[:-1], np.diff(starts) - 1)[at]
+        guesses, targets = self.backend.run("next_word", states)[0], text.words[at + 1]
         parts = [slice(row, row + SOFTMAX_ROWS) for row in range(0, len(at), SOFTMAX_ROWS)]
         return np.concatenate(
             [np.take_along_axis(self.fit_all(guesses[p]), targets[p, None], 1)[:, 0] for p in parts]
         )
 
+    def _read_on(self, forms: Sequence[str], state: State) -> State:
+        run = np.array([0]), np.array([len(forms)])
+        return [self.states(RIGHTWARD, self.embed(forms), *run, state[0])[-1:].copy()]
+
     def next_word(self, context: Sequence[str]) -> Floats:
-        """Probabilities of the lower-case words. Typing on costs one step a word."""
-        forms = (END, *context)
-        known = next((n for n in range(len(forms), 0, -1) if forms[:n] in self._recent), 0)
-        state = self._recent[forms[:known]] if known else self._fresh_state(1)
-        if known < len(forms):
-            vectors = self.embed(forms[known:])[1][:, None]
-            state = self.backend.run("rightward", vectors, *state)[2:]
-            self._recent = dict([*self._recent.items(), (forms, state)][-32:])
-        logits = self.backend.run("logits", *self.backend.run("next_word", state[0][0]))[0][0]
+        """Probabilities of the lower-case words."""
+        state = self._recent.after((END, *context))
+        logits = self.backend.run("logits", *self.backend.run("next_word", *state))[0][0]
         probs = np.exp(logits - logits.max())
         return probs / probs.sum()
-
-
-def _similar_lengths(lengths: Ints) -> list[Ints]:
-    """Groups of sentences that are run together, padded to their longest."""
-    order = np.argsort(-lengths, kind="stable")
-    cuts = []
-    longest = padding = 0
-    for place, length in enumerate(lengths[order].tolist()):
-        padding += longest - length
-        if not place or padding > max(PADDING_ALLOWED, 2 * longest):
-            cuts.append(place)
-            longest, padding = length, 0
-    return np.split(order, cuts[1:])

@@ -8,6 +8,7 @@ import numpy as np
 
 from lm_lsp.arrays import Floats, Ints, expand
 from lm_lsp.lm.encoding import RESERVED
+from lm_lsp.lm.interface import readable
 from lm_lsp.lm.lstm import Lstm
 from lm_lsp.lm.ngram import NgramModel
 from lm_lsp.lm.vocabulary import END, Vocabulary
@@ -22,7 +23,7 @@ class Mixture:
     def __init__(self, ngram: NgramModel, lstm: Lstm, lstm_weight: float = LSTM_WEIGHT) -> None:
         self.ngram, self.lstm, self.lstm_weight = ngram, lstm, lstm_weight
         self.vocabulary, self.unigram = ngram.vocabulary, ngram.unigram
-        self.facts: dict[str, Any] = {}
+        self.facts: dict[str, Any] = {"remembers": True}
 
     def knows(self, form: str) -> bool:
         return form in self.vocabulary.index
@@ -33,7 +34,7 @@ class Mixture:
         return np.fromiter(map(self.lstm.encoder.word, self.vocabulary.words), np.int64)
 
     def next_word(self, context: Sequence[str]) -> Floats:
-        cased, lower = self.ngram.next_word(context), self.lstm.next_word(context)
+        cased, lower = self.ngram.next_word(readable(self.ngram, [context])[-1]), self.lstm.next_word(context)
         totals = np.bincount(self._groups, cased, len(lower)).astype(np.float32)
         # What the LSTM gives to words that have no cased form goes to the unknown word.
         absent = totals == 0
@@ -73,7 +74,7 @@ class LstmAlone:
 
     def __init__(self, lstm: Lstm) -> None:
         self.lstm = lstm
-        self.facts: dict[str, Any] = {}
+        self.facts: dict[str, Any] = {"remembers": True}
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

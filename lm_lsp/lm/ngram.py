@@ -51,7 +51,10 @@ class NgramModel:
 
     @classmethod
     def load(cls, path: Path) -> "NgramModel":
-        folder = ModelFolder(path, "ngram")
+        return cls.stored(ModelFolder(path, "ngram"))
+
+    @classmethod
+    def stored(cls, folder: ModelFolder) -> "NgramModel":
         levels = [
             Level(*(folder.array(f"{order}-{name}") for name in Level.__annotations__))
             for order in range(1, folder.facts["order"] + 1)

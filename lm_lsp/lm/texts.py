@@ -47,6 +47,15 @@ def letters(text: str) -> list[str]:
     return [SPACE if letter == " " else letter for letter in " ".join(text.split())]
 
 
+def pieces(text: str, unit: str) -> list[str]:
+    return letters(text) if unit == "char" else text.split()
+
+
+def joined(tokens: Iterable[str], unit: str) -> str:
+    """The text whose pieces these are."""
+    return "".join(" " if t == SPACE else t for t in tokens) if unit == "char" else " ".join(tokens)
+
+
 def split_lines(lines: Iterable[str], unit: str, pretokenized: bool) -> Iterator[list[str]]:
     """A character model's sentence is a line. Only pretokenized text has empty sentences."""
     if unit == "char":

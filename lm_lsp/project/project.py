@@ -112,13 +112,17 @@ class Project:
             return ""
 
         files = (name if name in old.word_files else located(name) for name in new.word_files)
-        model = (
-            new.model
-            if new.model in (old.model, "")
-            else with_paths(new.model, located) or old.model
+
+        def named(name: str, before: str) -> str:
+            if name in (before, ""):
+                return name
+            return with_paths(name, located, base or Path.home()) or before
+
+        new = replace(
+            new, model=named(new.model, old.model), reranker=named(new.reranker, old.reranker)
         )
         patterns = [pattern for pattern in new.exclude if _is_pattern(pattern, faults)]
-        self._settings = replace(new, word_files=tuple(files), model=model, exclude=patterns)
+        self._settings = replace(new, word_files=tuple(files), exclude=patterns)
         if faults:
             self.problems.append(f"Ignored in {source}: {'; '.join(faults)}.")
 

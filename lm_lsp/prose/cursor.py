@@ -8,6 +8,7 @@ from lm_lsp.prose.document import Document
 from lm_lsp.prose.sentences import LONGEST_SENTENCE, sentence_spans
 from lm_lsp.prose.tokens import MARKUP, is_word, tokenise
 
+EARLIER_SENTENCES = 2
 # Code, math, a link's target or a tag that has been opened and not yet closed.
 _UNCLOSED = re.compile(r"`[^`]*\Z|(?<!\w)\$[^\s\d$][^$]*\Z|\]\([^)\s]*\Z|</?[A-Za-z][^<>]*\Z")
 _CLOSED = re.compile(r"`[^`]*`|\$[^\s\d$][^$]*\$")
@@ -18,6 +19,7 @@ class Cursor(NamedTuple):
     start: int  # of the word being typed
     prefix: str  # as its form: straight apostrophes, composed accents
     context: tuple[str, ...]  # the sentence's earlier tokens
+    earlier: tuple[tuple[str, ...], ...] = ()  # the paragraph's last sentences before it
 
 
 def cursor_at(document: Document, offset: int) -> Cursor | None:
@@ -40,11 +42,13 @@ def cursor_at(document: Document, offset: int) -> Cursor | None:
 
 
 def _cursor(prose: str, offset: int) -> Cursor | None:
-    sentence = prose[list(sentence_spans(prose))[-1][0] :]
+    *before, (opening, _) = sentence_spans(prose)
+    sentence = prose[opening:]
     forms, spans = tokenise(sentence)
     if not is_word(forms[-1]) or _UNCLOSED.search(_CLOSED.sub("", prose)):
         return None
     start = spans[-1][0]
     if len(forms) > 1 and spans[-2][1] == start and forms[-2] not in _BEFORE_A_WORD:
         return None
-    return Cursor(offset - (len(sentence) - 1 - start), forms[-1][:-1], tuple(forms[:-1]))
+    earlier = tuple(tuple(tokenise(prose[a:b]).forms) for a, b in before[-EARLIER_SENTENCES:])
+    return Cursor(offset - (len(sentence) - 1 - start), forms[-1][:-1], tuple(forms[:-1]), earlier)

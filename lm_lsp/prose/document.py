@@ -57,6 +57,10 @@ class Section:
     def directives(self) -> list[Directive]:
         return self._extracted[1]
 
+    def shows(self, at: int, sentence: Sentence, start: int, end: int) -> bool:
+        """Whether a span of prose is its source. A fix must not rewrite, say, LaTeX's "~"."""
+        return self.text.startswith(sentence.prose[start:end], at + start)
+
     def sentences_between(self, start: int, end: int) -> list[Placed]:
         """Those that overlap or touch a span."""
         first = bisect_left(self.sentences, start - LONGEST_SENTENCE, key=attrgetter("start"))

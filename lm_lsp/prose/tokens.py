@@ -7,6 +7,7 @@ runs of PLACEHOLDER, and markup that a sentence runs through is runs of MARKUP.
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 TOKENISER = "lm-lsp-1"  # recorded in each model: change it whenever a token's form changes
@@ -64,12 +65,16 @@ _SPELLINGS = str.maketrans({"’": "'", "\xad": None, "\u2010": "-", "\u2011": "
 
 
 class Tokens(NamedTuple):
-    """A sentence's tokens: the forms that models see, and where each stands in the text."""
+    """A sentence's tokens: the forms that models see, and where each stands in the text.
+
+    The lists are shared, and must not be changed.
+    """
 
     forms: list[str]
     spans: list[tuple[int, int]]
 
 
+@lru_cache(512)  # a sentence is counted, and then checked with the rest of its batch
 def tokenise(text: str) -> Tokens:
     matches = list(_TOKEN.finditer(text))
     forms = [m[0] if m.lastgroup == "plain" else _form(m[0], m.lastgroup) for m in matches]

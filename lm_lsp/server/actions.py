@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from lm_lsp.assist.alternatives import Alternative
+from lm_lsp.assist.alternatives import Alternative, alternatives
+from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.findings.finding import Finding
+from lm_lsp.assist.reranking import paragraph_versions, reranked
 from lm_lsp.kinds import Kind
 from lm_lsp.prose.style import match_case
 from lm_lsp.server.buffer import Buffer, Json
@@ -24,7 +26,7 @@ def register(session: Session, diagnostics: Diagnostics) -> None:
 
     @session.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)
     async def code_actions(params: types.CodeActionParams) -> list[Json]:
-        assistant, buffer, draft = await session.at_position(params.text_document)
+        _, buffer, draft = await session.at_position(params.text_document)
         start, end = buffer.offset(params.range.start), buffer.offset(params.range.end)
         only = params.context.only
 
@@ -42,8 +44,16 @@ def register(session: Session, diagnostics: Diagnostics) -> None:
         automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
         one_word = len(buffer.lines.text[start : min(end, start + 100)].split()) <= 1
         if wanted(REWRITE) and (only or not automatic) and one_word and buffer.is_read:
-            actions += (_rewrite(buffer, found) for found in assistant.alternatives(draft, start))
+            actions += (_rewrite(buffer, found) for found in await ranked(buffer, draft, start))
         return actions
+
+    async def ranked(buffer: Buffer, draft: Draft, offset: int) -> list[Alternative]:
+        found, version = alternatives(draft, offset), buffer.version
+        if found and draft.models.reranker:
+            texts = paragraph_versions(draft.document, found)
+            found = await session.second_opinion(reranked, draft.models, found, texts)
+            session.check_unchanged(buffer, version)
+        return found
 
 
 def _value(kind: types.CodeActionKind | str) -> str:

@@ -33,6 +33,8 @@ class Buffer:
         self.last_edit = 0
         self.typing_at: int | None = None  # the cursor, while single characters are being typed
         self.checking: asyncio.Task[None] | None = None
+        self.appealing: asyncio.Task[None] | None = None  # asks the reranker
+        self.pulled = False
         self.check_due: asyncio.TimerHandle | None = None
         self.pause: asyncio.TimerHandle | None = None
         self.withheld = False  # whether the last report left a finding out

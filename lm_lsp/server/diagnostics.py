@@ -6,10 +6,11 @@ import time
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from lm_lsp.assist.assistant import batches
+from lm_lsp.assist.assistant import appeals, batches
 from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.findings.checker import check_sentences
 from lm_lsp.assist.findings.finding import Finding
+from lm_lsp.assist.findings.second_opinion import second_opinions
 from lm_lsp.assist.report import report
 from lm_lsp.server.buffer import Buffer, Json
 from lm_lsp.server.progress import SlowWork
@@ -21,6 +22,7 @@ PAUSE = 1.2  # seconds without a keystroke, after which the writer has paused
 TYPING_DELAY = 0.03  # seconds; a keystroke's completion goes before its check
 COURTESY = 0.01  # seconds that a long check stands back after a completion
 PROGRESS_EVERY = 0.5  # seconds between the pushes of a long check
+APPEALS_EVERY = 2.0  # seconds between the reports of the reranker's opinions
 _SEVERITIES = {severity.name.lower(): severity.value for severity in types.DiagnosticSeverity}
 
 
@@ -57,13 +59,22 @@ class Diagnostics:
             async def pull(params: types.DocumentDiagnosticParams) -> Json:
                 buffer = session.buffer(params.text_document)
                 session.refresh([buffer])
-                while buffer.reported is None:
-                    await asyncio.shield(self._start(buffer))
+                # Later opinions arrive by a refresh, if the client takes one.
+                patient = not (buffer.pulled and self.can_release)
+                while work := self._awaited(buffer, patient):
+                    await asyncio.shield(work)
                     if not self._is_open(buffer):
                         raise JsonRpcException(
                             "The document was closed.", types.LSPErrorCodes.ContentModified
                         )
+                buffer.pulled = True
                 return {"kind": "full", "items": self._report(buffer)}
+
+    def _awaited(self, buffer: Buffer, patient: bool) -> asyncio.Task[None] | None:
+        if buffer.reported is None:
+            return self._start(buffer)
+        appealing = buffer.appealing and not buffer.appealing.done()
+        return buffer.appealing if patient and appealing else None
 
     def changed(self, buffer: Buffer) -> None:
         if buffer.pause:
@@ -87,7 +98,7 @@ class Diagnostics:
         if findings is None and buffer.settings.diagnostics:
             near = draft.document.sentences_between(start, min(end, start + BATCH_CHARACTERS))
             batch = [sentence for _, sentence in near]
-            draft.record(batch, check_sentences(draft.models, batch))
+            draft.verdicts.record(batch, check_sentences(draft.models, batch))
             findings = report(draft)
         return [f for f in findings or () if f.start <= end and start <= f.end]
 
@@ -113,6 +124,37 @@ class Diagnostics:
                     buffer.reported = []
         if self._is_open(buffer) and not self.pulls:
             self._push(buffer, self._report(buffer))
+        if buffer.settings.reranker and (buffer.appealing is None or buffer.appealing.done()):
+            buffer.appealing = asyncio.create_task(self._appeal(buffer))
+
+    async def _appeal(self, buffer: Buffer) -> None:
+        """Has the reranker judge the suspects, those nearest the last edit first."""
+        session, done, shown = self.session, 0, time.monotonic()
+        with SlowWork(session, "Judging again with the reranker"):
+            while self._is_open(buffer) and buffer.settings.diagnostics:
+                draft = (await session.ready(buffer)).draft
+                batch = next(appeals(draft, buffer.last_edit), None)
+                if done and (not batch or time.monotonic() - shown > APPEALS_EVERY):
+                    self._show_opinions(buffer, draft)
+                    done, shown = 0, time.monotonic()
+                if not batch:
+                    return
+                try:
+                    verdicts = await session.second_opinion(second_opinions, draft.models, *batch)
+                except Exception as error:
+                    session.tell(f"The reranker failed ({type(error).__name__}).")
+                    verdicts = batch[1]
+                draft.verdicts.revise(batch[0], verdicts)
+                done += 1
+
+    def _show_opinions(self, buffer: Buffer, draft: Draft) -> None:
+        if buffer.reported is None or buffer.reported == (findings := report(draft)):
+            return  # a check is under way, and will report them; or nothing has changed
+        buffer.reported = findings
+        if not self.pulls:
+            self._push(buffer, self._report(buffer))
+        elif buffer.pulled and self.can_release:
+            self.session.workspace_diagnostic_refresh(None)
 
     async def _findings(self, buffer: Buffer, progress: SlowWork) -> list[Finding] | None:
         """None if it was overtaken. A verdict belongs to a sentence's text, so none is wasted."""
@@ -126,7 +168,7 @@ class Diagnostics:
         ):
             if number and time.monotonic() - session.last_request < 5 * COURTESY:
                 await asyncio.sleep(COURTESY)
-            draft.record(
+            draft.verdicts.record(
                 batch,
                 await loop.run_in_executor(session.worker, check_sentences, draft.models, batch),
             )

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
@@ -14,6 +14,7 @@ from pygls.lsp.server import LanguageServer
 from lm_lsp import __version__
 from lm_lsp.assist.assistant import Assistant
 from lm_lsp.assist.draft import Draft
+from lm_lsp.assist.models import Models
 from lm_lsp.assist.preferences import Preferences
 from lm_lsp.project.project import Project, Values
 from lm_lsp.server.buffer import Buffer
@@ -22,6 +23,7 @@ from lm_lsp.server.protocol import Protocol
 from lm_lsp.server.workspace import Workspace, path_of
 from lm_lsp.settings import SECTION
 
+T = TypeVar("T")
 STATUS = "lm-lsp/status"
 
 
@@ -39,6 +41,7 @@ class Session(LanguageServer):
         self.projects = Workspace(command)
         self.buffers: dict[str, Buffer] = {}
         self.worker = ThreadPoolExecutor(1)  # loads models and checks sentences
+        self.second_worker = ThreadPoolExecutor(1)  # runs the reranker
         self.on_new_preferences: Callable[[list[Buffer]], None] = lambda buffers: None
         self.last_request = 0.0  # when the writer last waited for an answer
         self._assistants: dict[object, asyncio.Task[Assistant]] = {}
@@ -76,7 +79,8 @@ class Session(LanguageServer):
             wanted = {project.preferences.models_key for project in projects}
             self._assistants = {key: self._assistants[key] for key in wanted}
         if changed:
-            self.on_new_preferences(changed)
+            self.second_worker = ThreadPoolExecutor(1)  # runs the reranker
+        self.on_new_preferences(changed)
 
     def announce(self, project: Project) -> None:
         self.load(project.preferences)
@@ -116,9 +120,19 @@ class Session(LanguageServer):
         buffer = self.buffer(document)
         version = buffer.version
         ready = await self.ready(buffer)
+        self.check_unchanged(buffer, version)
+        return ready
+
+    def check_unchanged(self, buffer: Buffer, version: int) -> None:
         if buffer.version != version:
             raise JsonRpcException("The text has changed.", types.LSPErrorCodes.ContentModified)
-        return ready
+
+    async def second_opinion(self, job: Callable[..., T], models: Models, *arguments: object) -> T:
+        """Runs what needs the reranker on its own thread, so that nothing else waits for it."""
+        result = await asyncio.wrap_future(self.second_worker.submit(job, models, *arguments))
+        if models.reranker and models.reranker.fault:
+            self.tell(models.reranker.fault)
+        return result
 
     def tell(self, message: str) -> None:
         """Show a message, once."""

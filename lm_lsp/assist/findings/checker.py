@@ -9,19 +9,21 @@ import numpy as np
 from lm_lsp.arrays import Flags, Floats, Ints
 from lm_lsp.assist.findings.edits import Edit, render
 from lm_lsp.assist.findings.features import describe
-from lm_lsp.assist.findings.finding import THRESHOLDS, Finding
+from lm_lsp.assist.findings.finding import WEAKEST, Finding
 from lm_lsp.assist.findings.foreign import english_tokens
-from lm_lsp.assist.findings.judge import probabilities
+from lm_lsp.assist.findings.judge import HOPELESS, probabilities
 from lm_lsp.assist.findings.personal_evidence import personal_evidence
 from lm_lsp.assist.findings.proposers import propose
 from lm_lsp.assist.findings.reasons import reason
+from lm_lsp.assist.findings.rereading import reread
 from lm_lsp.assist.findings.spacing import spacing_findings
 from lm_lsp.assist.findings.unusual import expectation, unusual_findings
 from lm_lsp.assist.models import Models
-from lm_lsp.assist.reading import LOWER, Reading
+from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
 from lm_lsp.lexicon.speller import NEAR_MISS_ROWS
+from lm_lsp.lm.encoding import LOWER
 from lm_lsp.prose.document import Sentence
 
 FIXES = 5
@@ -47,10 +49,24 @@ def check_sentences(models: Models, sentences: Sequence[Sentence]) -> list[tuple
     reading = Reading(models, sentences)
     english = english_tokens(reading)
     edits = propose(reading, english)
-    logits = models.judge.logits(describe(reading, edits)) if edits else np.zeros(0)
+    logits = _logits(reading, edits) if edits else np.zeros(0)
     if models.personal:
         logits = logits + personal_evidence(reading, models.personal, edits, logits)
     return verdicts(reading, english, edits, logits)
+
+
+def _logits(reading: Reading, edits: list[Edit]) -> Floats:
+    """Rereading is dear, so it is kept for the edits that have a chance without it."""
+    models = reading.models
+    assert models.judge
+    logits = models.judge.logits(columns := describe(reading, edits))
+    hopeful = np.flatnonzero(logits > HOPELESS)
+    if len(hopeful) and models.lstm and models.ngram and not models.own:
+        columns = {name: column[hopeful] for name, column in columns.items()}
+        logits[hopeful] = models.judge.logits(
+            columns | reread(reading, [edits[n] for n in hopeful])
+        )
+    return logits
 
 
 def span_groups(edits: list[Edit]) -> Ints:
@@ -80,27 +96,32 @@ def _judged(reading: Reading, edits: list[Edit], logits: Floats) -> Iterator[_Su
     raised = totals.copy()
     raised[slips] = np.maximum(totals[slips], PLAIN_SLIP)
     chances, totals = chances * (raised / totals)[groups], raised
-    worthy = np.flatnonzero(totals[groups] >= THRESHOLDS["high"]).tolist()
+    worthy = np.flatnonzero(totals[groups] >= WEAKEST).tolist()
     for group, members in groupby(worthy, groups.__getitem__):
         ranked = sorted(members, key=lambda n: -chances[n])
         changes = [(n, change) for n in ranked if (change := render(reading, edits[n]))]
         if not changes or changes[0][0] != ranked[0]:
             continue
         best, (start, end, _) = changes[0]
-        fixes = tuple(
-            change.text
+        fixes = [
+            (change.text, float(chances[n]))
             for n, change in changes
             if change[:2] == (start, end) and chances[n] > WEAKEST_FIX * chances[best]
-        )
+        ]
+        texts, odds = zip(*fixes[:FIXES], strict=True)
         # A sure error with two good fixes is worth showing, though less than one with a single fix.
         confidence = float(chances[best] + totals[group]) / 2
         edit = edits[best]
-        finding = Finding(start, end, edit.kind.code, "", fixes[:FIXES], confidence)
+        finding = Finding(
+            start, end, edit.kind.code, "", texts, confidence, chances=() if edit.rule else odds
+        )
         yield _Suspect(finding, edit.start, edit.end, edit)
 
 
 def _is_plain_slip(reading: Reading, edit: Edit) -> bool:
-    """A lower-case "i" that acts as "I", or an unknown word one easy slip from a common one."""
+    """A broken rule, an "i" that acts as "I", or an unknown word an easy slip from a common one."""
+    if edit.rule:
+        return True
     if edit.kind == Kind.PRONOUN_I:
         return "'" in edit.new[0] or (
             reading.word[edit.end] and reading.models.follows("I", reading.forms[edit.end]) > -7
@@ -133,7 +154,7 @@ def _mechanical(reading: Reading, english: Flags) -> Iterator[_Suspect]:
 def _verdict(reading: Reading, suspects: list[_Suspect]) -> tuple[Finding, ...]:
     kept: list[_Suspect] = []
     for suspect in sorted(suspects, key=lambda suspect: -suspect.finding.confidence):
-        if suspect.finding.confidence >= THRESHOLDS["high"] and not any(
+        if suspect.finding.confidence >= WEAKEST and not any(
             _clash(reading, suspect, other) for other in kept
         ):
             kept.append(suspect)

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from lm_lsp.assist.reading import TITLE, Reading
+from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
+from lm_lsp.lm.encoding import TITLE
 from lm_lsp.prose.style import capitalised, match_case
 from lm_lsp.prose.tokens import MARKUP, PLACEHOLDER, is_word
 
@@ -16,6 +17,7 @@ class Edit(NamedTuple):
     new: tuple[str, ...]
     kind: Kind
     cost: float = 0.0  # how unlikely the writer was to make this error
+    rule: str = ""  # the rule of grammar that it follows from, if one does
 
 
 class Change(NamedTuple):

@@ -1,22 +1,24 @@
 """Describes each edit to the judge, in numbers and kinds and never in words."""
 
 import numpy as np
+from jellyfish import metaphone
+from rapidfuzz.distance import OSA
 
 from lm_lsp.arrays import Floats, Ints
 from lm_lsp.assist.findings.edits import Edit
-from lm_lsp.assist.findings.judge import OWN_GAIN
-from lm_lsp.assist.reading import LOWER, MIXED, TITLE, UPPER, Reading
-from lm_lsp.kinds import Kind
+from lm_lsp.assist.findings.judge import OWN_GAIN, Columns
+from lm_lsp.assist.reading import Reading
+from lm_lsp.kinds import JUDGED
 from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.lexicon.neighbours import letter_set
 from lm_lsp.lexicon.small_words import SMALL_WORDS
-
-Columns = dict[str, np.ndarray]
+from lm_lsp.lm.encoding import LOWER, MIXED, TITLE, UPPER, Flaw
 
 
 def describe(reading: Reading, edits: list[Edit]) -> Columns:
     """Columns by name. A name's prefix tells which model it needs, if any."""
     starts, ends, kinds = np.array([(e.start, e.end, e.kind) for e in edits]).T
-    columns: Columns = {f"kind {kind.name}": kinds == kind for kind in Kind if kind < Kind.SPACING}
+    columns: Columns = {f"kind {kind.name}": kinds == kind for kind in JUDGED}
     columns |= _words(reading, edits, starts, ends) | _surroundings(reading, starts, ends)
     if own := reading.models.own:
         return columns | {
@@ -37,6 +39,7 @@ def _words(reading: Reading, edits: list[Edit], starts: Ints, ends: Ints) -> Col
     costs = np.array([edit.cost for edit in edits])
     columns: Columns = {
         "cost": costs,
+        "by rule": np.array([bool(edit.rule) for edit in edits]),
         "old tokens": ends - starts,
         "new tokens": np.array([len(edit.new) for edit in edits]),
         "old frequency": reading.log_frequency[starts] * replaced,
@@ -65,6 +68,15 @@ def _words(reading: Reading, edits: list[Edit], starts: Ints, ends: Ints) -> Col
         "letters gain": (new_letters - old_letters).clip(-10, 20),
         "derived": [speller.is_derived(word) for word in old],
         "compound": [any(min(map(len, s.words)) > 2 for s in speller.splits(w)) for w in old],
+        "edits": [OSA.distance(a, b.lower()) for a, b in zip(old, meant, strict=True)],
+        "longer": [len(b) - len(a) for a, b in zip(old, meant, strict=True)],
+        "sound edits": [
+            OSA.distance(metaphone(a), metaphone(b)) for a, b in zip(old, meant, strict=True)
+        ],
+        "letters changed": [
+            (letter_set(a) ^ letter_set(b.lower())).bit_count()
+            for a, b in zip(old, meant, strict=True)
+        ],
         "same ending": [a[-2:] == b[-2:] for a, b in zip(old, meant, strict=True)],
         "same start": [a[:2] == b[:2].lower() for a, b in zip(old, meant, strict=True)],
     }
@@ -127,6 +139,18 @@ def _lstm(reading: Reading, edits: list[Edit], starts: Ints, ends: Ints) -> Colu
         **{f"lift {n}": lift[starts - n] for n in (1, 2)},
         **{f"lift after {n}": lift.take(ends + n, mode="clip") for n in (0, 1)},
         **_rivalry(reading, edits, starts, ends, gain),
+        **_flaws(reading, starts, ends),
+    }
+
+
+def _flaws(reading: Reading, starts: Ints, ends: Ints) -> Columns:
+    flaws = reading.flaws.clip(-9, 6)
+    chances, worst = 1 / (1 + np.exp(-flaws)), flaws.max(1)
+    return {
+        **{f"flaw {flaw.name}": flaws[starts, flaw] for flaw in Flaw},
+        "flaw before": worst[starts - 1],
+        "flaw after": worst.take(starts + 1, mode="clip"),
+        "flaws": np.log(reading.sentence_mean(chances.sum(1), reading.inside)[starts] + 1e-3),
     }
 
 

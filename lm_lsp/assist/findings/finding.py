@@ -5,6 +5,8 @@ from typing import NamedTuple
 from lm_lsp.settings import Sensitivity, Severity
 
 THRESHOLDS: dict[Sensitivity, float] = {"low": 0.7, "normal": 0.5, "high": 0.25}
+WEAKEST = 0.12  # a suspect that a second opinion, or a careless text, could still bring into view
+SURE = 0.9  # it is shown without waiting for a second opinion
 NEAR_CERTAIN = 0.97
 # Kinds whose fix cannot change what the writer meant.
 _MECHANICAL = ("spelling", "apostrophe", "a-an", "repeated-word", "confused-word", "compound")
@@ -22,6 +24,7 @@ class Finding(NamedTuple):
     severity: Severity = "information"
     word: str = ""  # the unknown word that it marks, if a dictionary could accept it
     may_be_jargon: bool = False  # using that word often would vouch for it
+    chances: tuple[float, ...] = ()  # that each fix is right, as the first judge found
 
     @property
     def near_certain(self) -> bool:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from lm_lsp.arrays import Flags
-from lm_lsp.assist.reading import CASELESS, LOWER, Reading
+from lm_lsp.assist.reading import Reading
 from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.lm.encoding import CASELESS, LOWER
 
 LETTER_COST = 2.6  # nats a letter, in a language of which nothing is known
 NEW_WORD_COST = 5.0

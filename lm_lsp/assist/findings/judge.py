@@ -9,15 +9,19 @@ from lm_lsp.arrays import Floats, Ints
 from lm_lsp.errors import ModelError
 from lm_lsp.storage import ModelFolder
 
-OPTIONAL_MODELS = ("lstm", "ngram")
+OPTIONAL_MODELS = ("lstm", "ngram", "reread")  # the last is the LSTM's second look
 OWN_GAIN = "own gain"  # all that the judge is told by a model of the user's own
+HOPELESS = -4.0  # a logit that no further evidence would lift into view
 LAYERS = 3
+Columns = dict[str, np.ndarray]  # a row for each edit
 Layers = list[tuple[Floats, Floats]]  # weights and biases, with one slice for each member
 
 
 def panel_name(columns: Mapping[str, object] | list[str]) -> str:
     """There is a panel for each set of models that may have loaded."""
     present = {name.split()[0] for name in columns}
+    if "reranker" in present:
+        return "reranker"
     return "-".join(
         ["lexicon", *(model for model in (*OPTIONAL_MODELS, "own") if model in present)]
     )

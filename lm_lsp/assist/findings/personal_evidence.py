@@ -4,11 +4,11 @@ import numpy as np
 
 from lm_lsp.arrays import Floats
 from lm_lsp.assist.findings.edits import Edit
+from lm_lsp.assist.findings.judge import HOPELESS
 from lm_lsp.assist.personal import Personal
 from lm_lsp.assist.reading import Reading
 from lm_lsp.lexicon.lexicon import Standing
 
-HOPELESS = -4.0  # a logit that no evidence here could lift into view
 # By the edit's gain under the writer's model: a real error's repair gains a good deal.
 GAINS, SHIFTS = (-3.5, 2.5, 7, 10), (-3, 0, 0, 1)
 FULL_WEIGHT = 0.3  # a model with less weight has seen too little to be trusted as far

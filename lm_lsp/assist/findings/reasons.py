@@ -27,7 +27,13 @@ _OTHER_FORMS = {
     "VB": "the verb",
 }
 _SINGULAR = frozenset(["is", "was", "isn't", "wasn't", "doesn't", "hasn't", "this", "that"])
-_MARK_NAMES = {".": "a full stop", "?": "a question mark", ",": "a comma", ";": "a semicolon"}
+_MARK_NAMES = {
+    ".": "a full stop",
+    "?": "a question mark",
+    ",": "a comma",
+    ";": "a semicolon",
+    ":": "a colon",
+}
 
 
 def listed(words: Sequence[str]) -> str:
@@ -125,6 +131,13 @@ def _place(case: _Case) -> str:
     return f"after '{case.before}'" if case.before else "here"
 
 
+def _mark(case: _Case) -> str:
+    if case.new[:1].isalpha():
+        return f"This abbreviation is usually written '{case.new}'"
+    wanted = _MARK_NAMES[case.new[0]] if case.new else "no mark"
+    return f"The sentence's form calls for {wanted} {_place(case)}."
+
+
 _REASONS: dict[Kind, Callable[[_Case], str]] = {
     Kind.SPELLING: _spelling,
     Kind.IRREGULAR: lambda c: f"'{c.old}' is not how this word is inflected: it becomes '{c.new}'.",
@@ -141,6 +154,11 @@ _REASONS: dict[Kind, Callable[[_Case], str]] = {
         f"This place in the sentence needs {c.form_name(_OTHER_FORMS)} '{c.new}'."
     ),
     Kind.SYNONYM: lambda c: f"'{c.old}' is close in meaning, but the usual phrase is '{c.phrase}'.",
+    Kind.GUESS: lambda c: f"'{c.old}' does not fit here: the usual phrase is '{c.phrase}'.",
+    Kind.COLLOCATION: lambda c: f"The words around it go with '{c.new}', and not with '{c.old}'.",
+    Kind.VERB_PATTERN: lambda c: f"The verb takes the form '{c.new}' {_place(c)}.",
+    Kind.MISSING_MARK: _mark,
+    Kind.TITLE_CASE: lambda c: f"'{c.old}' seems to be part of a name, so it takes a capital.",
     Kind.ARTICLE: lambda c: f"This phrase takes another article: '{c.phrase}'.",
     Kind.PREPOSITION: _small_word,
     Kind.SMALL_WORD: _small_word,
@@ -151,9 +169,9 @@ _REASONS: dict[Kind, Callable[[_Case], str]] = {
     Kind.REPEATED: lambda c: f"'{c.old}' is written twice.",
     Kind.MISSING_COMMA: lambda c: f"A comma usually marks the break {_place(c)}.",
     Kind.EXTRA_COMMA: lambda c: "This comma parts words that belong together.",
-    Kind.PUNCTUATION: lambda c: f"The sentence's form calls for {_MARK_NAMES[c.new]} {_place(c)}.",
+    Kind.PUNCTUATION: _mark,
     Kind.HYPHEN: _hyphen,
-    Kind.SPLIT: lambda c: f"'{c.new}' is written as two words here.",
+    Kind.SPLIT: lambda c: f"The space belongs as in '{c.new}'.",
     Kind.JOIN: lambda c: f"'{c.new}' is written as one word here.",
     Kind.CAPITAL: lambda c: f"This name is written '{c.new}'.",
     Kind.PRONOUN_I: lambda c: "The pronoun 'I' is always a capital.",
@@ -163,9 +181,9 @@ _REASONS: dict[Kind, Callable[[_Case], str]] = {
         f"'{c.new.lower()}' goes before a {'vowel' if len(c.new) > 1 else 'consonant'} sound, "
         "which the next word starts with."
     ),
-    Kind.WORD_ORDER: lambda c: f"These words usually come in the other order: '{c.phrase}'.",
+    Kind.WORD_ORDER: lambda c: f"These words usually come in another order: '{c.phrase}'.",
 }
 
 
 def reason(reading: Reading, edit: Edit) -> str:
-    return _REASONS[edit.kind](_Case(reading, edit))
+    return edit.rule or _REASONS[edit.kind](_Case(reading, edit))

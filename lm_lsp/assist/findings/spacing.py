@@ -35,6 +35,12 @@ _RULES = [
             Kind.SPACING,
             "A space goes between sentences.",
         ),
+        (
+            r"\.(?:(?<=\b(?:Mr|Ms|Dr|St|Mt|Ft)\.)|(?<=\b(?:Mrs|Inc)\.))(?=[A-Z][a-z])",
+            ". ",
+            Kind.SPACING,
+            "A space goes after this abbreviation.",
+        ),
         (r" (?<=[a-z,] ) (?=[a-z])", " ", Kind.SPACING, "One space between words is enough."),
         (r"\((?<= \() (?=[a-z]{2})", "(", Kind.SPACING, "No space goes inside a bracket."),
         (r" (?<=[a-z]{2} )\)(?=[\s.,]|\Z)", ")", Kind.SPACING, "No space goes inside a bracket."),

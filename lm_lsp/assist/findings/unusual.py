@@ -7,9 +7,10 @@ import numpy as np
 from lm_lsp.arrays import Flags, Floats
 from lm_lsp.assist.findings.finding import THRESHOLDS, Finding
 from lm_lsp.assist.findings.reasons import listed
-from lm_lsp.assist.reading import LOWER, Reading
+from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.lm.encoding import LOWER
 
 WINDOWS = range(3, 7)  # tokens
 THRESHOLD = 9.5  # nats by which a window's words are less probable here than anywhere

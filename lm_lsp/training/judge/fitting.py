@@ -1,6 +1,6 @@
 """Fits the judge's perceptrons to labelled edits."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -17,7 +17,8 @@ from lm_lsp.training.judge.examples import Proposals
 
 WIDTHS = (64, 32, 1)
 MEMBERS = 4
-EPOCHS = 8
+APPEAL_WIDTHS, APPEAL_EPOCHS = (12, 8, 1), 60
+EPOCHS = 9
 BATCH_SPANS = 512
 LEARNING_RATE = 0.006
 WEIGHT_DECAY = 0.1
@@ -62,7 +63,7 @@ class Rows:
             np.concatenate([part.examples for part in parts]),
         )
 
-    def without(self, models: Sequence[str]) -> "Rows":
+    def without(self, models: Collection[str]) -> "Rows":
         kept = [n for n, name in enumerate(self.names) if name.split()[0] not in models]
         names = [self.names[n] for n in kept]
         return Rows(
@@ -70,18 +71,24 @@ class Rows:
         )
 
 
-def fit(rows: Rows, members: int = MEMBERS, epochs: int = EPOCHS) -> Layers:
+def fit(
+    rows: Rows, members: int = MEMBERS, epochs: int = EPOCHS, widths: Sequence[int] = WIDTHS
+) -> Layers:
     torch.manual_seed(0)
     mean, spread = rows.values.mean(0), np.maximum(rows.values.std(0), 0.4)
     values, right = torch.tensor((rows.values - mean) / spread), torch.tensor(rows.right)
     edges = np.flatnonzero(np.diff(rows.groups, prepend=-1, append=-1))
-    weights = np.maximum.reduceat(rows.weights, edges[:-1]).astype(np.float32)
+    # A span counts if one of its edits is right, or if all of them are known to be wrong.
+    weights = np.maximum(
+        np.maximum.reduceat(rows.weights * rows.right, edges[:-1]),
+        np.minimum.reduceat(rows.weights, edges[:-1]),
+    ).astype(np.float32)
     layers = [
         (
             (torch.randn(members, inputs, outputs) / inputs**0.5).requires_grad_(),
             torch.full((members, 1, outputs), -3.0 * (outputs == 1), requires_grad=True),
         )
-        for inputs, outputs in pairwise((len(rows.names), *WIDTHS))
+        for inputs, outputs in pairwise((len(rows.names), *widths))
     ]
     matrices, biases = zip(*layers, strict=True)
     optimiser = torch.optim.AdamW(
@@ -108,6 +115,11 @@ def fit(rows: Rows, members: int = MEMBERS, epochs: int = EPOCHS) -> Layers:
     return [(first / spread[:, None], shift - (mean / spread)[None] @ first), *rest]
 
 
+def fit_appeals(rows: Rows) -> Layers:
+    """There are few suspects, and few columns."""
+    return fit(rows, MEMBERS, APPEAL_EPOCHS, APPEAL_WIDTHS)
+
+
 def _span_losses(
     logits: torch.Tensor, owners: torch.Tensor, right: torch.Tensor, spans: int
 ) -> torch.Tensor:
@@ -118,9 +130,9 @@ def _span_losses(
     return zeros.index_add(1, owners, odds).log1p() - torch.where(wanted > 0, wanted, 1).log()
 
 
-def write_judge(rows: Rows, path: Path, facts: Mapping[str, Any]) -> None:
-    absences = [(), *((model,) for model in OPTIONAL_MODELS), OPTIONAL_MODELS]
-    panels = {}
+def write_judge(rows: Rows, appeals: Rows, path: Path, facts: Mapping[str, Any]) -> None:
+    absences = [(), *({model, "reread"} for model in OPTIONAL_MODELS), OPTIONAL_MODELS]
+    panels = {panel_name(appeals.names): (appeals.names, fit_appeals(appeals))}
     # The n-gram stands in for whatever model a user may bring.
     renamed = replace(
         rows, names=[OWN_GAIN if name == "ngram gain" else name for name in rows.names]

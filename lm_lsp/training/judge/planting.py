@@ -10,6 +10,7 @@ from lm_lsp.kinds import Kind
 from lm_lsp.lexicon import small_words
 from lm_lsp.lexicon.lexicon import Lexicon, Standing
 from lm_lsp.lexicon.typing_cost import NEIGHBOURS, typing_cost
+from lm_lsp.lexicon.usage_notes import collocates, other_pattern
 from lm_lsp.prose.sentences import sentence_spans
 from lm_lsp.prose.style import match_case
 from lm_lsp.training.judge.examples import Correction, Example
@@ -52,6 +53,7 @@ class Planter:
         for row, written in enumerate(lexicon.words[:20_000]):
             for pair in range(table.starts[row], table.starts[row + 1]):
                 self.written_for[lexicon.words[table.rows[pair]], table.kinds[pair]].append(written)
+        self.collocates = collocates(lexicon)
         self.waiting: deque[Callable[[Word], Slip | None]] = deque(maxlen=8)
         self.errors: dict[Callable[[Word], Slip | None], float] = {
             self.misspell: 30,
@@ -73,6 +75,9 @@ class Planter:
             self.lower_case_i: 2,
             self.stray_capital: 1,
             self.swap: 2,
+            self.miscollocate: 2.5,
+            self.change_verb_pattern: 1.5,
+            self.drop_name_capital: 1,
             **{self.confuser(kind): rate for kind, rate in _CONFUSION_RATES.items()},
         }
 
@@ -104,6 +109,12 @@ class Planter:
             text = text[:start] + written + text[end:]
             shift += len(written) - (end - start)
         return Example(text, corrections)
+
+    def misspelled(self, text: str) -> str:
+        """With one word misspelled, if any lends itself."""
+        words = list(_WORD.finditer(text)) * 2
+        slips = filter(None, map(self.misspell, self.random.sample(words, len(words))))
+        return next((text[:start] + slip + text[end:] for start, end, slip in slips), text)
 
     def confuser(self, kind: Kind) -> Callable[[Word], Slip | None]:
         def confuse(word: Word) -> Slip | None:
@@ -202,7 +213,7 @@ class Planter:
         return (*word.span(), other) if other and likely and _then(word, r" \w") else None
 
     def run_together(self, word: Word) -> Slip | None:
-        following = _then(word, " ([a-z]+)")
+        following = _then(word, " ([A-Za-z][a-z]*)")
         if not following:
             return None
         real = self.lexicon.entry(word[0].lower() + following[1]).row >= 0
@@ -224,6 +235,23 @@ class Planter:
 
     def lower_case_i(self, word: Word) -> Slip | None:
         return (word.start(), word.start() + 1, "i") if re.match(r"I\b", word[0]) else None
+
+    def drop_name_capital(self, word: Word) -> Slip | None:
+        common = (
+            word[0].istitle() and word[0].lower() in self.lexicon.entry(word[0].lower()).casings
+        )
+        return (*word.span(), word[0].lower()) if common and word.start() else None
+
+    def miscollocate(self, word: Word) -> Slip | None:
+        others = self.collocates.get(word[0])
+        return (*word.span(), self.random.choice(others)) if others else None
+
+    def change_verb_pattern(self, word: Word) -> Slip | None:
+        following = _then(word, r" (to )?([a-z]+)(?![\w'’-])")
+        if following and any(tag[0] == "V" for _, tag in self.lexicon.analyses(word[0])):
+            for other in other_pattern(self.lexicon, following[2], bool(following[1])):
+                return word.end() + 1, following.end(), " ".join(other)
+        return None
 
     def stray_capital(self, word: Word) -> Slip | None:
         text = word[0]

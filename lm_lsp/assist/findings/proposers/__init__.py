@@ -2,7 +2,16 @@
 
 from lm_lsp.arrays import Flags
 from lm_lsp.assist.findings.edits import Edit
-from lm_lsp.assist.findings.proposers import case, compounds, real_words, small_words, spelling
+from lm_lsp.assist.findings.proposers import (
+    case,
+    compounds,
+    grammar,
+    order,
+    real_words,
+    small_words,
+    spelling,
+    word_choice,
+)
 from lm_lsp.assist.reading import Reading
 
 _FROM_LEXICON = (
@@ -10,16 +19,25 @@ _FROM_LEXICON = (
     case.capitals,
     small_words.a_or_an,
     small_words.repeats,
+    spelling.abbreviations,
+    *grammar.RULES,
 )
 _FROM_LSTM = (
     real_words.confusions,
     real_words.possessives,
-    real_words.swaps,
+    real_words.further_slips,
+    order.moves,
+    grammar.verb_patterns,
+    case.doubted_capitals,
     small_words.insertions,
     small_words.deletions,
     small_words.other_marks,
     compounds.joins,
+    compounds.closed_hyphens,
     compounds.splits,
+    compounds.moved_spaces,
+    word_choice.collocations,
+    word_choice.guesses,
 )
 
 

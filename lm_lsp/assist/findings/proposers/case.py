@@ -7,9 +7,10 @@ import numpy as np
 
 from lm_lsp.arrays import Flags
 from lm_lsp.assist.findings.edits import Edit
-from lm_lsp.assist.reading import LOWER, MIXED, TITLE, Reading
+from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.lm.encoding import LOWER, MIXED, TITLE, Flaw
 from lm_lsp.prose.blocks import Register
 from lm_lsp.prose.style import capitalised
 
@@ -39,6 +40,18 @@ def capitals(reading: Reading, english: Flags) -> Iterator[Edit]:
         form = reading.forms[token]
         if _HELD_SHIFT.fullmatch(form) and form not in reading.entry_of(form).casings:
             yield _recased(token, form.capitalize(), Kind.LOWER_CASE)
+
+
+def doubted_capitals(reading: Reading, settled: Flags) -> Iterator[Edit]:
+    """Ordinary words whose case the LSTM doubts: "the Yellow sea", "this Fall"."""
+    tokens = settled & reading.word & (reading.standing == Standing.STANDARD) & ~reading.clipped
+    tokens &= np.roll(reading.inside, 1) & (reading.doubt(Flaw.CASE) > 1)
+    for token in np.flatnonzero(tokens).tolist():
+        form = reading.forms[token]
+        if reading.shape[token] == LOWER:
+            yield _recased(token, capitalised(form), Kind.TITLE_CASE)
+        elif reading.shape[token] == TITLE and form.lower() in reading.entry_of(form).casings:
+            yield _recased(token, form.lower(), Kind.LOWER_CASE)
 
 
 def _recased(token: int, form: str, kind: Kind) -> Edit:

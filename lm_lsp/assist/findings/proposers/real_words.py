@@ -6,11 +6,12 @@ import numpy as np
 
 from lm_lsp.arrays import Flags, expand
 from lm_lsp.assist.findings.edits import Edit, replacing
-from lm_lsp.assist.reading import LOWER, TITLE, UPPER, Reading
+from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
 from lm_lsp.lexicon.small_words import SMALL_WORDS
 from lm_lsp.lexicon.typing_cost import typing_cost
+from lm_lsp.lm.encoding import LOWER, TITLE, UPPER, Flaw
 
 WELL_FITTING = -1.0  # no other word can beat one that is this probable by enough to matter
 # How much more probable, in nats, a replacement must be before the judge sees it.
@@ -18,6 +19,8 @@ _LEAST_GAIN = np.full(len(Kind), 1.0)
 _LEAST_GAIN[[Kind.APOSTROPHE, Kind.HOMOPHONE]] = -0.5
 _LEAST_GAIN[[Kind.SLIP, Kind.SMALL_WORD, Kind.DERIVED, Kind.TENSE, Kind.PREPOSITION]] = 2.0
 _LEAST_GAIN[Kind.SYNONYM] = 5.0
+NAMES_DOUBT = 2.0  # a word with a capital is taken for a name until it is doubted this much
+FURTHER_DOUBT, FURTHER_GAIN = 0.7, 4.0
 _INFLECTIONS = (Kind.AGREEMENT, Kind.VERB_FORM, Kind.TENSE, Kind.DERIVED, Kind.NOUN_NUMBER)
 _LEAD_INS = frozenset("also always then now only just".split())
 
@@ -49,8 +52,10 @@ def _subject_unseen(reading: Reading) -> Flags:
 def confusions(reading: Reading, settled: Flags) -> Iterator[Edit]:
     lexicon, lstm = reading.models.lexicon, reading.models.lstm
     assert lexicon and lstm
-    ordinary = ordinary_words(reading, settled)
-    tokens = np.flatnonzero(settled & (reading.row >= 0) & (reading.fit < WELL_FITTING))
+    ordinary = ordinary_words(reading, settled) | (reading.doubt(Flaw.WORD) > NAMES_DOUBT)
+    tokens = np.flatnonzero(
+        settled & (reading.row >= 0) & (reading.fit < WELL_FITTING + reading.slack)
+    )
     table, rows = lexicon.confusions, reading.row[tokens]
     owners, pairs = expand(table.starts[rows], table.starts[rows + 1])
     tokens, rows, kinds = tokens[owners], table.rows[pairs], table.kinds[pairs]
@@ -65,42 +70,59 @@ def confusions(reading: Reading, settled: Flags) -> Iterator[Edit]:
     wanted &= ~(_is_title(reading)[tokens] & (kinds != Kind.HOMOPHONE))
     tokens, rows, kinds, words = tokens[wanted], rows[wanted], kinds[wanted], words[wanted]
     gains = lstm.fit(reading.at_token[tokens], words) - reading.fit[tokens]
-    good = gains > _LEAST_GAIN[kinds]
+    good = gains + reading.doubt(Flaw.WORD)[tokens] > _LEAST_GAIN[kinds]
     for token, row, kind in np.column_stack([tokens, rows, kinds])[good].tolist():
         word = lexicon.words[row]
-        if word in ("a", "an") and word != (reading.article_before(token + 1) or word):
-            continue
+        if _sounds_right(reading, token, word):
+            cost = typing_cost(reading.forms[token].lower(), word)
+            yield replacing(reading, token, (word,), Kind(kind), min(cost, 8))
+
+
+def _sounds_right(reading: Reading, token: int, word: str) -> bool:
+    return word not in ("a", "an") or word == (reading.article_before(token + 1) or word)
+
+
+def further_slips(reading: Reading, settled: Flags) -> Iterator[Edit]:
+    """Words that are two slips away, or sound much the same, where the LSTM doubts a word."""
+    speller = reading.models.speller
+    assert speller
+    doubted = ordinary_words(reading, settled) & (reading.standing <= Standing.JARGON)
+    doubted &= (reading.doubt(Flaw.WORD) > FURTHER_DOUBT) & (reading.fit < reading.slack - 8)
+    pairs = [
+        (at, word)
+        for at in np.flatnonzero(doubted).tolist()
+        for word in speller.lookalikes(reading.forms[at].lower())
+    ]
+    tokens = np.array([at for at, _ in pairs], np.int64)
+    gains = reading.fit_forms(reading.at_token[tokens], [word for _, word in pairs])
+    gains += reading.slack - reading.fit[tokens] - FURTHER_GAIN
+    for n in np.flatnonzero(gains > 0).tolist():
+        token, word = pairs[n]
         cost = typing_cost(reading.forms[token].lower(), word)
-        yield replacing(reading, token, (word,), Kind(kind), min(cost, 8))
+        if gains[n] > cost / 2 and _sounds_right(reading, token, word):
+            yield replacing(reading, token, (word,), Kind.SLIP, min(cost, 12))
 
 
 def possessives(reading: Reading, settled: Flags) -> Iterator[Edit]:
     """A plural for a possessive, or the reverse, in any noun."""
     lexicon = reading.models.lexicon
     assert lexicon
-    known = ordinary_words(reading, settled) & (reading.standing == Standing.STANDARD)
+    known = settled & reading.word & (reading.standing <= Standing.JARGON)
     tokens, twins = [], []
-    for token in np.flatnonzero(known & (reading.fit < -7)).tolist():
+    for token in np.flatnonzero(known & (reading.fit < reading.slack - 7)).tolist():
         word = reading.forms[token].lower()
         if word.endswith("'s"):
-            found = lexicon.inflect(word[:-2], "NNS")[:1]
+            found = lexicon.inflect(word[:-2], "NNS")[:1] or [word.replace("'", "")]
         elif word.endswith("s"):
             found = [f"{lemma}'s" for lemma, tag in lexicon.analyses(word) if tag == "NNS"][:1]
+            if not found and reading.shape[token] == TITLE and reading.entry_of(word[:-1]).row >= 0:
+                found = [f"{word[:-1]}'s"]
         else:
             continue
+        found = [twin for twin in found if reading.entry_of(twin).standing <= Standing.JARGON]
         tokens += [token] * len(found)
         twins += found
     at = np.array(tokens, np.int64)
     gains = reading.fit_forms(reading.at_token[at], twins) - reading.fit[at]
-    for n in np.flatnonzero(gains > 0).tolist():
+    for n in np.flatnonzero(gains + reading.slack > 0).tolist():
         yield replacing(reading, tokens[n], (twins[n],), Kind.APOSTROPHE, 2.0)
-
-
-def swaps(reading: Reading, settled: Flags) -> Iterator[Edit]:
-    """Two neighbours that are both out of place."""
-    misfit = settled & (reading.shape == LOWER) & (reading.standing == Standing.STANDARD)
-    misfit &= reading.fit < reading.log_frequency - 1
-    for token in np.flatnonzero(misfit[:-1] & misfit[1:]).tolist():
-        first, second = reading.forms[token : token + 2]
-        if first != second and reading.gap(token + 1) == " ":
-            yield Edit(token, token + 2, (second, first), Kind.WORD_ORDER)

@@ -5,21 +5,25 @@ from collections.abc import Iterator
 import numpy as np
 
 from lm_lsp.arrays import Flags, Ints
-from lm_lsp.assist.findings.edits import Edit, replacing, usual_case
-from lm_lsp.assist.reading import LOWER, Reading
+from lm_lsp.assist.findings.edits import Edit, usual_case
+from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
-from lm_lsp.lexicon.small_words import ARTICLES, SMALL_WORDS
+from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.lexicon.small_words import ARTICLES, NEGATIONS, SMALL_WORDS
+from lm_lsp.lm.encoding import LOWER, Flaw
 from lm_lsp.prose.style import capitalised
+from lm_lsp.prose.tokens import is_word
 
 # How much more probable, in nats, a change must make the text before the judge sees it.
 LEAST_GAIN = 1.0
-LEAST_GAIN_OF = {",": -1.0, "-": -2.5, "a": 0.0, "an": 0.0, "the": 0.0}
+LEAST_GAIN_OF = {",": -1.0, "-": -2.5, ";": 0.0, ":": 0.0, "a": 0.0, "an": 0.0, "the": 0.0}
 LEAST_GAIN_BY_DELETING = 2.0
+LEAST_DOUBT = -2.5  # a gap that is doubted less is not even read
 USUAL_DOUBLING = -2.1
 IDIOM_ROWS = 200
-_MARKS = {",": Kind.MISSING_COMMA, "-": Kind.HYPHEN}
+_MARKS = {",": Kind.MISSING_COMMA, "-": Kind.HYPHEN, ";": Kind.MISSING_MARK, ":": Kind.MISSING_MARK}
 _INSERTED = (*_MARKS, *sorted(SMALL_WORDS))
-_OTHER_MARKS = {".": "?", "?": ".", ",": ";", ";": ","}
+_OTHER_MARKS = {".": "?,", "?": ".", ",": ";.:", ";": ",:.", ":": ",;."}
 
 
 def a_or_an(reading: Reading, english: Flags) -> Iterator[Edit]:
@@ -63,11 +67,11 @@ def insertions(reading: Reading, settled: Flags) -> Iterator[Edit]:
     gaps = np.flatnonzero(
         _clear_of_placeholders(reading, settled & after_english & ~reading.clipped)
     )
+    doubt = reading.doubt(Flaw.GAP)
+    gaps = gaps[doubt[gaps] > LEAST_DOUBT]
     slots = reading.slots(gaps, gaps)
-    open_gaps = np.flatnonzero(slots.nothing < -0.07)
-    gaps, slots = gaps[open_gaps], slots[open_gaps]
     gains = reading.models.lstm.fit_each(slots, _lstm_words(reading, _INSERTED))
-    gains -= slots.nothing[:, None]
+    gains += (doubt[gaps] - slots.nothing)[:, None]
     least = [LEAST_GAIN_OF.get(form, LEAST_GAIN) for form in _INSERTED]
     for row, column in np.argwhere(gains > least).tolist():
         gap, form = int(gaps[row]), _INSERTED[column]
@@ -82,22 +86,39 @@ def insertions(reading: Reading, settled: Flags) -> Iterator[Edit]:
 
 
 def deletions(reading: Reading, settled: Flags) -> Iterator[Edit]:
-    small = reading.among(SMALL_WORDS) & ((reading.shape == LOWER) | reading.opening)
-    small &= ~reading.among({"not"})  # the models cannot know what the writer means to deny
+    small = reading.among(SMALL_WORDS) | (reading.doubt(Flaw.EXTRA) > 1)
+    small &= (
+        reading.word
+        & (reading.standing == Standing.STANDARD)
+        & ((reading.shape == LOWER) | reading.opening)
+    )
+    small &= ~reading.among(NEGATIONS)  # the models cannot know what the writer means to deny
     tokens = _clear_of_placeholders(reading, settled) & ~np.roll(reading.placeholder, -1)
     tokens &= ~_doubled(reading) & ~np.roll(_doubled(reading), -1)
-    tokens &= small | reading.among({",", "-"})
-    tokens &= reading.at_token.nothing - reading.fit > LEAST_GAIN_BY_DELETING
+    tokens &= small | reading.among(_MARKS)
+    tokens &= (
+        reading.at_token.nothing - reading.fit + reading.doubt(Flaw.EXTRA) > LEAST_GAIN_BY_DELETING
+    )
     for token in np.flatnonzero(tokens).tolist():
         form = reading.forms[token].lower()
-        kind = {",": Kind.EXTRA_COMMA, "-": Kind.HYPHEN}.get(form, Kind.EXTRA_WORD)
+        kind = {",": Kind.EXTRA_COMMA, "-": Kind.HYPHEN}.get(
+            form, Kind.EXTRA_WORD if is_word(form) else Kind.PUNCTUATION
+        )
         yield Edit(token, token + 1, (), Kind.EXTRA_ARTICLE if form in ARTICLES else kind)
 
 
 def other_marks(reading: Reading, settled: Flags) -> Iterator[Edit]:
     assert reading.models.lstm
-    tokens = np.flatnonzero(settled & reading.among(set(_OTHER_MARKS)) & (reading.fit < -2))
-    marks = [_OTHER_MARKS[reading.forms[token]] for token in tokens]
+    doubted = settled & reading.among(_OTHER_MARKS) & (reading.fit < reading.slack - 2)
+    pairs = [
+        (at, mark) for at in np.flatnonzero(doubted) for mark in _OTHER_MARKS[reading.forms[at]]
+    ]
+    tokens, marks = np.array([at for at, _ in pairs], np.int64), [mark for _, mark in pairs]
     gains = reading.fit_forms(reading.at_token[tokens], marks) - reading.fit[tokens]
-    for n in np.flatnonzero(gains > 1).tolist():
-        yield replacing(reading, int(tokens[n]), (marks[n],), Kind.PUNCTUATION)
+    for n in np.flatnonzero(gains + reading.slack > 1).tolist():
+        token, last = int(tokens[n]), reading.to_end[tokens[n]] == 1
+        if marks[n] == "." and reading.word[token + 1] and reading.gap(token + 1) == " ":
+            new = ".", capitalised(reading.forms[token + 1])
+            yield Edit(token, token + 2, new, Kind.PUNCTUATION)
+        elif not last or marks[n] in ".?":
+            yield Edit(token, token + 1, (marks[n],), Kind.PUNCTUATION)

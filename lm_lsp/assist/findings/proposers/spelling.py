@@ -7,13 +7,23 @@ import numpy as np
 
 from lm_lsp.arrays import Flags
 from lm_lsp.assist.findings.edits import Edit, replacing
-from lm_lsp.assist.reading import LOWER, TITLE, UPPER, Reading
+from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.lm.encoding import LOWER, TITLE, UPPER
 
 LONGEST_ACRONYM = 5
+ACRONYMS_ODDS = -12.5
 WEAKEST_ODDS = -25.0
 WEAKEST_ODDS_FOR_A_NAME = -19.0
+_STOPS = {"eg": "e.g.", "ie": "i.e.", "etc": "etc."}
+
+
+def abbreviations(reading: Reading, english: Flags) -> Iterator[Edit]:
+    """Without their full stops."""
+    bare = english & reading.among(_STOPS) & (reading.shape == LOWER)
+    for token in np.flatnonzero(bare & ~np.roll(reading.among(".…"), -1)).tolist():
+        yield Edit(token, token + 1, (_STOPS[reading.forms[token]],), Kind.MISSING_MARK)
 
 
 def misspellings(reading: Reading, english: Flags) -> Iterator[Edit]:
@@ -34,6 +44,6 @@ def misspellings(reading: Reading, english: Flags) -> Iterator[Edit]:
         name = reading.shape[token] != LOWER and not reading.opening[token]
         for odds, words, cost, kind in speller.corrections(form.lower()):
             if odds > (WEAKEST_ODDS_FOR_A_NAME if name else WEAKEST_ODDS) and (
-                not acronym or kind == Kind.APOSTROPHE
+                not acronym or kind == Kind.APOSTROPHE or odds > ACRONYMS_ODDS
             ):
                 yield replacing(reading, token, words, kind, cost)

@@ -1,0 +1,155 @@
+"""Edits of several words: verb patterns, mass nouns, inversion and doubled comparatives."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lm_lsp.arrays import Flags
+from lm_lsp.assist.findings.edits import Edit, usual_case
+from lm_lsp.assist.reading import Reading
+from lm_lsp.kinds import Kind
+from lm_lsp.lexicon import usage_notes
+from lm_lsp.lexicon.usage_notes import MASS_DETERMINERS, MASS_NOUNS, other_pattern
+from lm_lsp.lexicon.word_classes import WordClass
+from lm_lsp.lm.encoding import LOWER, TITLE, Flaw
+from lm_lsp.prose.style import capitalised, match_case
+
+_SUBJECTS = ("i", "you", "he", "she", "it", "we", "they")
+_NOMINAL = WordClass.NOUN | WordClass.PLURAL | WordClass.ADJECTIVE | WordClass.GERUND
+
+
+def _runs(reading: Reading, english: Flags, *conditions: Flags) -> list[int]:
+    """Where neighbouring tokens meet the conditions in turn, with only spaces between them."""
+    firsts = np.flatnonzero(conditions[0] & english)
+    for step, condition in enumerate(conditions[1:], 1):
+        firsts = firsts[(condition & english).take(firsts + step, mode="clip")]
+    steps = range(1, len(conditions))
+    return [at for at in firsts.tolist() if all(reading.gap(at + n).isspace() for n in steps)]
+
+
+def _lemmas(reading: Reading, token: int, *tags: str) -> set[str]:
+    assert reading.models.lexicon
+    analyses = reading.models.lexicon.analyses(reading.forms[token].lower())
+    return {lemma for lemma, tag in analyses if tag in tags}
+
+
+def _other_pattern(reading: Reading, start: int, after_to: bool, rule: str = "") -> Iterator[Edit]:
+    assert reading.models.lexicon
+    for new in other_pattern(reading.models.lexicon, reading.forms[start + after_to], after_to):
+        yield Edit(start, start + after_to + 1, new, Kind.VERB_PATTERN, rule=rule)
+
+
+def verb_patterns(reading: Reading, settled: Flags) -> Iterator[Edit]:
+    """An infinitive for a gerund, or the reverse, wherever the LSTM has doubts."""
+    doubt = np.maximum(reading.doubt(Flaw.WORD), reading.doubt(Flaw.EXTRA))
+    doubted = np.maximum(doubt, np.roll(doubt, -1)) > 0.5
+    for at in _runs(
+        reading, settled, reading.among({"to"}) & doubted, reading.of_class(WordClass.VERB)
+    ):
+        yield from _other_pattern(reading, at, True)
+    gerunds = reading.of_class(WordClass.GERUND) & (
+        np.maximum(doubt, reading.doubt(Flaw.GAP)) > 0.5
+    )
+    for at in _runs(reading, settled, reading.word & ~reading.among({"to"}), gerunds):
+        yield from _other_pattern(reading, at + 1, False)
+
+
+def infinitives(reading: Reading, english: Flags) -> Iterator[Edit]:
+    """As in "allows to estimate". A participle may be passive, and rightly takes "to"."""
+    verb = reading.of_class(WordClass.VERB) & (reading.shape == LOWER)
+    active = reading.of_class(WordClass.VERB) & ~np.roll(reading.of_class(WordClass.DETERMINER), 1)
+    for at in _runs(reading, english, active, reading.among({"to"}), verb):
+        lemmas, written = _lemmas(reading, at, "VB", "VBZ"), reading.forms[at]
+        # "A permit to build" has a noun, and "the tools that we recommend to use" an object.
+        if lemmas & usage_notes.NEED_AN_OBJECT and (
+            "permit" not in lemmas or reading.forms[at - 1].lower() in ("it", "this", "which")
+        ):
+            rule = f"'{written}' takes an object before 'to', or else the -ing form."
+            yield from _other_pattern(reading, at + 1, True, rule)
+            for person in ("us", "you"):
+                new = person, *reading.forms[at + 1 : at + 3]
+                yield Edit(at + 1, at + 3, new, Kind.VERB_PATTERN, rule=rule)
+        elif lemmas & usage_notes.TAKE_A_GERUND and _is_main_verb(reading, at):
+            yield from _other_pattern(reading, at + 1, True, f"'{written}' takes the -ing form.")
+
+
+def _is_main_verb(reading: Reading, token: int) -> bool:
+    """Whether a pronoun that opens its clause is its subject."""
+    helping = reading.of_class(WordClass.AUXILIARY | WordClass.ADVERB)
+    while helping[token - 1]:
+        token -= 1
+    opens = reading.opening[token - 1] or reading.forms[token - 2] in (",", "and", "but", "so")
+    return bool(opens) and reading.forms[token - 1].lower() in _SUBJECTS
+
+
+def conditionals(reading: Reading, english: Flags) -> Iterator[Edit]:
+    """As in "if we would have used". After "I wonder", "if" means "whether"."""
+    reporting = np.roll(reading.among(usage_notes.ASKING), 1)
+    opening = reading.among({"if"}) & ~reporting & ~np.roll(reporting, 1)
+    words = (reading.among(w) for w in (_SUBJECTS, {"would"}, {"have"}))
+    for at in _runs(reading, english, opening, *words, reading.of_class(WordClass.PAST)):
+        rule = "A condition in the past takes 'had', and only its result takes 'would have'."
+        yield Edit(at + 2, at + 4, ("had",), Kind.VERB_PATTERN, rule=rule)
+
+
+def mass_nouns(reading: Reading, english: Flags) -> Iterator[Edit]:
+    plain = (reading.shape == LOWER) | reading.opening
+    plural = reading.among(f"{noun}s" for noun in MASS_NOUNS - {"traffic"}) & plain
+    singular = reading.among(MASS_NOUNS) & plain
+    if not (plural | singular).any():
+        return
+    # Before another noun it only modifies that: "a software bug".
+    head = singular & ~np.roll(reading.of_class(_NOMINAL | WordClass.PAST), -1)
+    head &= np.roll(reading.of_class(WordClass.PREPOSITION) | reading.among(".?!"), -1)
+    counted = _runs(reading, english, reading.among(MASS_DETERMINERS), plural | head)
+    for at in _runs(reading, english, plural):
+        if at - 1 not in counted:
+            noun = reading.forms[at][:-1]
+            yield Edit(at, at + 1, (noun,), Kind.NOUN_NUMBER, rule=_uncounted(noun))
+    for at in counted:
+        noun, old = reading.forms[at + 1].removesuffix("s"), reading.forms[at]
+        determiner = MASS_DETERMINERS[old.lower()]
+        new = match_case(determiner, old), noun
+        yield Edit(at, at + 2, new, Kind.NOUN_NUMBER, rule=_uncounted(noun))
+    article = reading.among({"a", "an"}) & (reading.shape == LOWER)
+    for at in _runs(reading, english, article, head & ~reading.among({"knowledge"})):
+        yield Edit(at, at + 1, (), Kind.EXTRA_ARTICLE, rule=_uncounted(reading.forms[at + 1]))
+
+
+def _uncounted(noun: str) -> str:
+    return f"'{noun}' is not counted, so it takes neither a plural nor 'a'."
+
+
+def inversions(reading: Reading, english: Flags) -> Iterator[Edit]:
+    """As in "Never we observed"."""
+    adverb = reading.among(usage_notes.INVERTING) & reading.opening & (reading.shape == TITLE)
+    verb = reading.of_class(WordClass.VERB | WordClass.PAST | WordClass.AUXILIARY)
+    for at in _runs(reading, english, adverb, reading.among(_SUBJECTS), verb):
+        first, subject, following = reading.forms[at : at + 3]
+        rule = f"'{first}' goes after the subject, or else is followed by a verb such as 'did'."
+        if reading.of_class(WordClass.AUXILIARY)[at + 2]:
+            yield Edit(at + 1, at + 3, (following, subject), Kind.WORD_ORDER, rule=rule)
+        elif following != "mind":
+            new = capitalised(usual_case(reading, subject.lower())), first.lower()
+            yield Edit(at, at + 2, new, Kind.WORD_ORDER, rule=rule)
+
+
+def comparatives(reading: Reading, english: Flags) -> Iterator[Edit]:
+    """As in "more taller than". Before a noun it may be right: "more smaller firms"."""
+    adjective = reading.of_class(WordClass.ADJECTIVE) & (reading.shape == LOWER)
+    last = np.roll(reading.among({"than", "to", "for", ".", "!", "?"}), -1)
+    for at in _runs(
+        reading,
+        english,
+        reading.among({"more"}),
+        adjective & last & ~reading.among({"later", "earlier", "further"}),
+    ):
+        if _lemmas(reading, at + 1, "JJR") and not _lemmas(reading, at + 1, "JJ") - {
+            "better",
+            "worse",
+        }:
+            rule = f"'{reading.forms[at + 1]}' already means 'more'."
+            yield Edit(at, at + 1, (), Kind.EXTRA_WORD, rule=rule)
+
+
+RULES = (infinitives, conditionals, mass_nouns, inversions, comparatives)

@@ -1,0 +1,1 @@
+"""Each network, defined once. Importing one needs torch; the CPU runs its ONNX export instead."""

@@ -1,0 +1,73 @@
+"""The recipe's step that cross-validates the judge, and then fits it on everything."""
+
+import argparse
+import json
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from lm_lsp.assist.findings.finding import THRESHOLDS
+from lm_lsp.assist.models import Models
+from lm_lsp.assist.reranker import Reranker
+from lm_lsp.lm.backends import find_device
+from lm_lsp.training.corpus import Corpus
+from lm_lsp.training.judge import appeals, validation
+from lm_lsp.training.judge.examples import Example, proposals, read_suite
+from lm_lsp.training.judge.fitting import Rows, fit, fit_appeals, write_judge
+from lm_lsp.training.judge.planting import Planter
+
+SUITE_WEIGHTS = {"native": 1.0, "typos": 1.0, "learner": 0.7, "clean": 1.5}
+PLANTED_WEIGHT = 0.08
+RERANKER = "HuggingFaceTB/SmolLM2-135M"
+
+
+def judge(options: argparse.Namespace) -> None:
+    models = Models(str(options.output))
+    assert models.lexicon
+    examples = {name: read_suite(options.suites / f"{name}.dev.jsonl") for name in SUITE_WEIGHTS}
+    found = {name: list(proposals(models, suite)) for name, suite in examples.items()}
+    suites = {name: Rows.of(found[name], weight) for name, weight in SUITE_WEIGHTS.items()}
+    flawed = Planter(models.lexicon).examples(Corpus.load(options.work / "corpus").held_back)
+    planted = Rows.of(proposals(models, list(flawed)), PLANTED_WEIGHT)
+    logits = validation.out_of_fold(suites, fit, planted)
+    first = {name: list(validation.judged(found[name], logits[name])) for name in suites}
+    curves = {"shipped models": _report("shipped", examples, first)}
+
+    # The reranker's panel learns from verdicts on text that their judge had not seen.
+    reranker, store = Reranker(RERANKER, find_device("auto")), options.work / "answers.jsonl"
+    appealed = {
+        name: appeals.appeal_rows(
+            examples[name], first[name], appeals.answers(reranker, first[name], store), weight
+        )
+        for name, weight in SUITE_WEIGHTS.items()
+    }
+    logits = validation.out_of_fold(appealed, fit_appeals)
+    second = {name: appeals.after_appeal(first[name], logits[name]) for name in suites}
+    curves["with the reranker"] = _report("reranked", examples, second)
+    (options.work / "curves.json").write_text(json.dumps(curves))
+
+    facts = {"suite_weights": SUITE_WEIGHTS, "planted_weight": PLANTED_WEIGHT, "reranker": RERANKER}
+    rows = Rows.joined([*suites.values(), planted]), Rows.joined(list(appealed.values()))
+    write_judge(*rows, options.output / "judge", facts)
+
+
+def _report(
+    title: str,
+    examples: Mapping[str, Sequence[Example]],
+    sentences: Mapping[str, Sequence[validation.Judged]],
+) -> dict[str, dict[str, dict[str, float]]]:
+    """Prints the scores at each sensitivity, and returns those at every threshold."""
+    found = {name: list(validation.outcomes(examples[name], sentences[name])) for name in examples}
+    for name, outcomes in found.items():
+        for level, threshold in THRESHOLDS.items():
+            print(title, name, level, validation.tally(examples[name], outcomes, threshold))
+    print(
+        title, "calibration", validation.calibration([o for each in found.values() for o in each])
+    )
+    thresholds = np.arange(15, 100, 5) / 100
+    return {
+        name: {
+            str(at): validation.tally(examples[name], outcomes, at) for at in thresholds.tolist()
+        }
+        for name, outcomes in found.items()
+    }
