@@ -5,13 +5,21 @@ PIP := $(BIN)/python -m pip install --quiet
 TORCH := torch==2.13.0
 TOOLS ?= $(HOME)/.cache/lm-lsp-tools
 
-.PHONY: demo test lint vsix test-editors screenshot
+.PHONY: demo test lint reranker test-install vsix test-editors screenshot
 
 demo: $(VENV)/installed
 	$(BIN)/python examples/demo.py
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest
+
+# The reranker's tests use the real model, and are skipped without it.
+reranker: $(VENV)/installed-dev
+	$(BIN)/lm-lsp download HuggingFaceTB/SmolLM2-135M
+
+# FROM may also list sdist and git.
+test-install:
+	$(PYTHON) .ci/check_install.py $(or $(FROM),wheel)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -3,13 +3,13 @@
 python benchmarks/learning.py FOLDER...
 """
 
-import re
 import sys
 import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
 
+from completion import menu
 from formats import documents_in, found_errors, plant
 
 from lm_lsp import Assistant
@@ -25,23 +25,13 @@ Page = tuple[str, str]  # a text and its language
 
 
 def keystrokes_saved(assistant: Assistant, pages: list[Page]) -> float:
-    """The start of each page is typed, and a word is taken once it is among three suggestions."""
-    saved = characters = 0
+    """The start of each page is typed."""
+    texts = []
     for text, language in pages:
         sentences = assistant.draft(text, language).document.sentences_between(0, len(text))
-        words = " ".join(
-            s.prose.replace(MARKUP, "") for _, s in sentences if s.prose[-1] == "."
-        ).split()
-        prose, draft = " ".join(words[: TYPED_WORDS // len(pages)]), assistant.draft("")
-        for word in re.finditer(r"[^\W_]+(?:['’][^\W_]+)*", prose):
-            for cursor in range(*word.span()):
-                typed = len(draft.document.text)
-                draft.document.replace(typed, typed, prose[typed:cursor])
-                if word[0] in [offer.text for offer in assistant.complete(draft, count=3)]:
-                    saved += word.end() - cursor + prose.startswith(" ", word.end()) - 1
-                    break
-        characters += len(prose)
-    return saved / characters
+        prose = " ".join(s.prose.replace(MARKUP, "") for _, s in sentences if s.prose[-1] == ".")
+        texts.append(" ".join(prose.split()[: TYPED_WORDS // len(pages)]))
+    return menu(assistant, texts)["keystrokes saved"]
 
 
 def main() -> None:

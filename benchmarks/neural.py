@@ -13,7 +13,7 @@ from torch.nn import functional as F
 
 from lm_lsp.arrays import Floats, Ints
 from lm_lsp.cli.train_neural import ARCHITECTURES
-from lm_lsp.lm.cache import CacheWeights, adapt
+from lm_lsp.lm.cache import adapt
 from lm_lsp.lm.interface import LanguageModel, as_passage, readable
 from lm_lsp.lm.loading import open_model
 from lm_lsp.lm.networks.reader import Size
@@ -77,7 +77,7 @@ def with_cache(lstm: LanguageModel, ngram: LanguageModel, share: float, text: li
         probs = share * lstm.next_word(forms[start:at])
         probs += (1 - share) * ngram.next_word(forms[opening:at])
         seen = ids[max(at - CACHE_TOKENS, 0) : at]
-        adapted = adapt(probs, lstm.unigram, vocabulary.unknown, seen, len(seen), CacheWeights())
+        adapted = adapt(probs, lstm.unigram, vocabulary.unknown, seen, len(seen))
         nats -= np.log(adapted[ids[at]])
     return float(np.exp(nats / (len(forms) - 2)))
 

@@ -4,14 +4,13 @@ python benchmarks/ngrams.py smoothings TRAIN VALID TEST
 python benchmarks/ngrams.py speed TOKENISED_TEXT KENLM_BIN SCRATCH
 """
 
-import os
-import subprocess
 import sys
 import time
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
+from timing import cost_of
 
 from lm_lsp import Assistant, Settings
 from lm_lsp.lm.texts import lines_of
@@ -33,14 +32,8 @@ def smoothings(train: Path, valid: Path, test: Path) -> None:
 
 
 def timed(*command: object) -> float:
-    process = subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    seconds = usage.ru_utime + usage.ru_stime
-    print(
-        f"{Path(str(command[0])).name}: {seconds:.1f} CPU s, {usage.ru_maxrss / 1e6:.2f} GB",
-        flush=True,
-    )
+    seconds, megabytes = cost_of(*command)
+    print(f"{Path(str(command[0])).name}: {seconds:.1f} CPU s, {megabytes:,.0f} MB", flush=True)
     return seconds
 
 
@@ -69,4 +62,7 @@ def speed(text: Path, programs: Path, scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    {"smoothings": smoothings, "speed": speed}[sys.argv[1]](*map(Path, sys.argv[2:]))
+    job = (
+        {"smoothings": smoothings, "speed": speed}.get(sys.argv[1]) if len(sys.argv) == 5 else None
+    )
+    sys.exit(job(*map(Path, sys.argv[2:])) if job else __doc__)

@@ -22,7 +22,8 @@ class ResponseError(Exception):
 
 
 class Client:
-    def __init__(self, command: list[str] = SERVER) -> None:
+    def __init__(self, command: list[str] = SERVER, timeout: float = TIMEOUT) -> None:
+        self.timeout = timeout
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.received: list[Json] = []  # the server's notifications and requests, not yet taken
         self.configuration: Any = None  # the answer to workspace/configuration
@@ -76,7 +77,7 @@ class Client:
 
     def _take(self, wanted: Any) -> Json:
         while not (found := next(filter(wanted, self.received), None)):
-            message = self._inbox.get(timeout=TIMEOUT)
+            message = self._inbox.get(timeout=self.timeout)
             self.received.append(message)
             if "method" in message and "id" in message:
                 asked = message["method"] == "workspace/configuration"
@@ -98,6 +99,7 @@ class OpenText:
 
     def __init__(self, client: Client, uri: str, text: str, language: str) -> None:
         self.client, self.uri, self.text, self.version = client, uri, text, 1
+        self.language = language
         self._codec, self._unit = _CODECS[client.capabilities["positionEncoding"]]
         item = {"uri": uri, "languageId": language, "version": 1, "text": text}
         client.notify("textDocument/didOpen", {"textDocument": item})
@@ -125,8 +127,11 @@ class OpenText:
         return self.text[slice(*self.span(where))]
 
     def edit(self, start: int, end: int, new: str) -> None:
-        change = {"range": self.range(start, end), "text": new}
-        self.text, self.version = self.text[:start] + new + self.text[end:], self.version + 1
+        self.send_change(self.range(start, end), new)
+        self.text = self.text[:start] + new + self.text[end:]
+
+    def send_change(self, where: Json, new: str) -> None:
+        change, self.version = {"range": where, "text": new}, self.version + 1
         identity = {"uri": self.uri, "version": self.version}
         self.client.notify(
             "textDocument/didChange", {"textDocument": identity, "contentChanges": [change]}

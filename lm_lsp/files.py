@@ -4,10 +4,9 @@ import contextlib
 import os
 import stat
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
-
-from charset_normalizer import from_bytes
 
 from lm_lsp.errors import LmLspError
 
@@ -29,6 +28,8 @@ class TextFile(NamedTuple):
 
 
 def read_stream(stream: BinaryIO) -> TextFile:
+    from charset_normalizer import from_bytes  # a server may never need it
+
     data = stream.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
         raise LmLspError(f"it is over the limit of {LARGEST_FILE // 10**6} MB")
@@ -52,13 +53,21 @@ def read_file(path: Path) -> TextFile:
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    """All or nothing, keeping the file's permissions and owner. A link's target is written."""
-    path = path.resolve()
-    descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=".lm-lsp-")
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which then takes the place of `path`, with its permissions and owner.
+
+    It is all or nothing. A link's target is replaced.
+    """
+    suffix, path = path.suffix, path.resolve()
+    descriptor, temporary = tempfile.mkstemp(suffix, ".lm-lsp-", path.parent)
     try:
-        with open(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
+        with open(descriptor, "wb"):
+            yield Path(temporary)
             os.fsync(descriptor)
         old = path.stat() if path.exists() else None
         if old and hasattr(os, "chown"):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from lm_lsp.errors import ModelError
 from lm_lsp.prose.tokens import TOKENISER
+from lm_lsp.word_file import WordFile
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -34,11 +35,12 @@ class ModelFolder:
                 if Path(name).name != name or _checksum(path / name) != checksum:
                     raise ValueError(f"{name} is damaged")
             self.facts: dict[str, Any] = dict(manifest["facts"])
+            self.files = set(manifest["files"])
             self.checksum = zlib.crc32(json.dumps(manifest["files"]).encode())
         except OSError as error:
             cause = f"{Path(error.filename or path).name}: {error.strerror}"
             raise ModelError(f"{path} cannot be read ({cause})") from None
-        except (KeyError, TypeError, json.JSONDecodeError, UnicodeDecodeError):
+        except (KeyError, TypeError, json.JSONDecodeError, UnicodeDecodeError, RecursionError):
             raise ModelError(f"{path} cannot be used ({MANIFEST} is damaged)") from None
         except ValueError as error:
             raise ModelError(f"{path} cannot be used ({error})") from None
@@ -49,6 +51,20 @@ class ModelFolder:
 
     def lines(self, name: str) -> list[str]:
         return (self.path / f"{name}.txt").read_bytes().decode().split("\n")
+
+    def words(self, name: str) -> WordFile:
+        return WordFile((self.path / f"{name}.txt").read_bytes())
+
+
+@contextmanager
+def reading_model(path: Path) -> Iterator[None]:
+    """A manifest shows that the files are as they were written, but not that they fit together."""
+    try:
+        yield
+    except (ModelError, MemoryError):
+        raise
+    except Exception:
+        raise ModelError(f"{path} cannot be used (its files do not fit together)") from None
 
 
 class ModelDraft:

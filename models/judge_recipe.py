@@ -17,7 +17,8 @@ from lm_lsp.training.judge.fitting import Rows, fit, fit_appeals, write_judge
 from lm_lsp.training.judge.planting import Planter
 
 SUITE_WEIGHTS = {"native": 1.0, "typos": 1.0, "learner": 0.7, "clean": 1.5}
-PLANTED_WEIGHT = 0.08
+PLANTED_WEIGHT = 0.12
+TYPOS = ("spelling", "apostrophe", "confused-word", "compound")
 RERANKER = "HuggingFaceTB/SmolLM2-135M"
 
 
@@ -58,13 +59,17 @@ def _report(
 ) -> dict[str, dict[str, dict[str, float]]]:
     """Prints the scores at each sensitivity, and returns those at every threshold."""
     found = {name: list(validation.outcomes(examples[name], sentences[name])) for name in examples}
+    # `clean` has no labels, and `typos` has none for grammar.
+    labelled = [
+        *found["native"],
+        *found["learner"],
+        *(o for o in found["typos"] if o.finding.code in TYPOS),
+    ]
     for name, outcomes in found.items():
         for level, threshold in THRESHOLDS.items():
             print(title, name, level, validation.tally(examples[name], outcomes, threshold))
-    print(
-        title, "calibration", validation.calibration([o for each in found.values() for o in each])
-    )
-    thresholds = np.arange(15, 100, 5) / 100
+    print(title, "calibration", validation.calibration(labelled))
+    thresholds = np.arange(10, 100, 5) / 100
     return {
         name: {
             str(at): validation.tally(examples[name], outcomes, at) for at in thresholds.tolist()

@@ -23,7 +23,7 @@ from lm_lsp.training.neural.reader_task import ReaderTask, choose_words
 from lm_lsp.training.neural.runner import train
 from lm_lsp.training.neural.task import Plan
 from lm_lsp.training.neural.texts import Texts
-from lm_lsp.training.ngram.estimation import estimate, quantise
+from lm_lsp.training.ngram.estimation import estimate, quantise, shrink_children
 
 NGRAM_WORDS = 65_535  # with the unknown word, an id fills 16 bits
 NGRAMS = 4_900_000
@@ -39,6 +39,7 @@ def ngram(options: argparse.Namespace) -> None:
     vocabulary = Vocabulary.of(text.forms[number] for number in widespread)
     model = estimate(vocabulary.ids(text.forms).astype(np.int32)[text.ids], vocabulary, 4, NGRAMS)
     quantise(model)
+    shrink_children(model)
     model.save(options.output / "ngram", {})
 
 

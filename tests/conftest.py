@@ -7,6 +7,9 @@ from hypothesis import settings
 from lsp_client import Client
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# The hub's cache stays where it is, with the reranker in it if that has been downloaded.
+_CACHE = os.environ.get("XDG_CACHE_HOME", os.path.expanduser("~/.cache"))
+os.environ.setdefault("HF_HOME", os.path.join(_CACHE, "huggingface"))
 # No test may read or change the real user's settings and dictionary.
 USER_FOLDERS = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME")
 _EMPTY = tempfile.TemporaryDirectory()

@@ -41,6 +41,22 @@ def test_the_documents_own_terms_and_phrases(assistant):
     assert words(assistant, f"{text}Take the Zorblat |")[0] == "manifold"
 
 
+def test_a_word_that_was_typed_past_makes_room(assistant):
+    draft = assistant.draft("She drank a cup of ")
+    before = [suggestion.text for suggestion in assistant.complete(draft)]
+    fresh = words(assistant, "She drank a cup of w|")
+    draft.document.replace(19, 19, "w")
+    after = [suggestion.text for suggestion in assistant.complete(draft)]
+    assert "water" in before[:3] and fresh[0] == "water" != after[0] and "water" in after
+
+
+def test_the_sentence_before_counts(assistant):
+    def chance(opening):
+        return {s.text: s.probability for s in assistant.complete(f"{opening} Then ", count=30)}
+
+    assert chance("My sister came home.")["she"] > 1.3 * chance("My brother came home.")["she"]
+
+
 def test_neither_misspellings_nor_insults_are_offered(assistant):
     assert "recieve" not in words(assistant, "We recieve mail. They recieve mail. You rec|")
     assert not any("fuck" in word for word in words(assistant, "What the fu|"))
@@ -60,7 +76,7 @@ def test_silent_outside_prose(assistant, marked):
 
 
 def test_ghost_text_shows_only_when_confident(assistant):
-    assert assistant.ghost_text("Thank you very ").text == "much"
+    assert assistant.ghost_text("Thank you very ").text.startswith("much")
     assert assistant.ghost_text("She is looking forw").text.startswith("forward to")
     assert assistant.ghost_text("Yesterday I saw a ") is None
     assert assistant.ghost_text("") is None

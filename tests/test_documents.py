@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lm_lsp.errors import LmLspError
-from lm_lsp.prose.document import LONGEST_DOCUMENT, Document
+from lm_lsp.prose.document import LONGEST_DOCUMENT, Document, Section
 from lm_lsp.prose.formats import MARKUP_LANGUAGES, format_named, language_of
 from lm_lsp.prose.lines import Lines
 from lm_lsp.prose.tokens import MARKUP, PLACEHOLDER, tokenise
 
-FORMATS = {name: format_named(name) for name in [*MARKUP_LANGUAGES, "python", "c"]}
+FORMATS = {name: format_named(name) for name in [*MARKUP_LANGUAGES, "python", "c", "rust", "lua"]}
 PIECES = [
     *("\n", "\n", "\n\n", "\r\n", "\r", " ", "    ", "One ", "two. ", "é🎉", "\ufeff", "\ud83c"),
     *("```", "~~~", "$$", "---", "a: b", "- ", "> ", "# ", "*", "`", "<!--", "-->", "[x](y)"),
@@ -121,6 +121,21 @@ def test_edits_give_what_a_fresh_open_gives(name, text, changes):
         assert [s.text for s in document.sections] == [s.text for s in fresh.sections]
         every = range(len(text) + 1)
         assert lines.positions(every) == Lines(text).positions(every)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "sections"),
+    [
+        ("python", 'a = 1\n\nb = """\n\nc # no\n"""  # it\'s\n\ndef f():\n\n    "x"', 4),
+        ("c", 'int a; // /*\n\n/* One.\n\nTwo. */\n\nchar *b = "/*";\n\nint c;', 4),
+        ("rust", 'let a = "x\n\n// no";\n\n// Yes.', 2),
+        ("html", "<p>One</p><pre></p></pre><!-- </p> --><li>Two</li>", 2),
+    ],
+)
+def test_sections_end_only_outside_strings_and_comments(name, text, sections):
+    cut, whole = Document(text, FORMATS[name]), Section(text, FORMATS[name])
+    assert len(cut.sections) == sections
+    assert list(cut.sentences_between(0, len(text))) == whole.sentences
 
 
 def test_an_edit_keeps_the_other_sections():

@@ -48,6 +48,18 @@ def assert_findings(assistant, marked, format="text"):
         "We painted the room [our selves>ourselves:compound].",
         "There were [alot>a lot:compound] of people there.",
         "I am going [house>home:word-choice].",
+        "[Never we>We never:word-order] observed such a thing.",
+        "Rarely [we have>have we:word-order] seen such a thing.",
+        "We would have won if we [would have>had:inflection] used the map.",
+        "We enjoy [to walk>walking:inflection] in the hills.",
+        "I look forward to [see>seeing:inflection] you.",
+        "He has [went>gone:inflection] to the shop.",
+        "She gave me some good [advices>advice:agreement].",
+        "We do not have [many informations>much information:agreement] about it.",
+        "My brother is [more >:extra-word]taller than me.",
+        "We [made>conducted:word-choice] an experiment to test the idea.",
+        "The match was cancelled because of [strong>heavy:word-choice] rain.",
+        "We waited [int he>in the:compound] hall.",
         "She went [house>home:word-choice] after work.",
     ],
 )
@@ -71,6 +83,10 @@ def test_errors(assistant, marked):
         "She has an MBA, a European passport and an 8-hour shift.",
         "Well . . . perhaps not.",
         "I would like to go to the",
+        "I wonder if we would have won.",
+        "They need a permit to build there, and nobody is allowed to start.",
+        "It was a software bug, and these hardware vendors knew it.",
+        "Never mind the rain.",
         "",
         " \n\n\t",
         "🎉 ... !!! ???",
@@ -122,9 +138,34 @@ def test_findings_do_not_depend_on_the_rest_of_the_batch(assistant):
     together = assistant.check("\n\n".join(sentences))
     alone = [finding for sentence in sentences for finding in assistant.check(sentence)]
     assert [f.fixes for f in together] == [f.fixes for f in alone]
-    assert [f.confidence for f in together] == pytest.approx(
-        [f.confidence for f in alone], abs=1e-4
+    assert [f.chances[0] for f in together] == pytest.approx(
+        [f.chances[0] for f in alone], abs=0.01
     )
+
+
+def test_a_text_full_of_errors_lowers_the_bar_for_grammar(assistant):
+    doubtful = "We bought three book at the market."
+    careless = "He have many friend. She go to school every days. They was very happy for see us. "
+    alone, among = (assistant.check(f"{doubtful}\n\n{careless * n}")[0] for n in (0, 10))
+    assert among.start == alone.start and among.confidence > alone.confidence
+
+
+def test_a_verb_that_needs_an_object_gets_each_mending(assistant):
+    (finding,) = assistant.check("This method allows to estimate the cost.")
+    assert set(finding.fixes) >= {"estimating", "us to estimate"}
+    assert finding.message.startswith("'allows' takes an object")
+
+
+def test_style_hints_are_off_by_default(assistant):
+    long = "We walked " + "over the hill and down the lane, " * 6 + "and we recieved a prize."
+    text = f"In order to win, we must put them in order to find one. {long}"
+    assert [f.code for f in assistant.check(text)] == ["spelling"]
+    found = Assistant(Settings(kinds={"wordy": True, "long-sentence": True})).check(text)
+    assert [(text[f.start : f.end], f.fixes[:1], f.severity) for f in found] == [
+        ("In order to", ("To",), "hint"),
+        (long, (), "hint"),
+        ("recieved", ("received",), "warning"),
+    ]
 
 
 def test_sensitivity_is_one_threshold():

@@ -61,7 +61,8 @@ def text(tmp_path_factory):
 @pytest.fixture(scope="module", params=ARCHITECTURES)
 def model(request, text):
     path = text.with_name(request.param)
-    options = ("--arch", request.param, "--epochs", 8, *SMALL, "--learning-rate", 0.01)
+    options = ("--arch", request.param, "--epochs", 8, *SMALL)
+    options += ("--learning-rate", 0.006, "--width", 64) * (request.param == "rnn")
     assert command("train", "neural", text, "-o", path, *options) == 0
     return path
 

@@ -68,3 +68,44 @@ def test_a_document_past_the_limit_is_refused_until_it_shrinks(start_server):
     assert "over the limit" in pop_ups(client)[0]
     document.edit(0, 20_000_002, "")
     assert len(document.diagnostics()) == 1
+
+
+def test_requests_that_the_specification_names(start_server):
+    client = start_server()
+    assert code_of(client.request, "$/unknown", {}) == -32601
+    assert code_of(client.request, "workspace/executeCommand", {"command": "none"}) == -32602
+    client.send(id=None, method="shutdown")
+    assert code_of(client.reply, None) == -32600
+    client.notify("$/unknown", {})
+    client.notify("$/cancelRequest", {"id": 12345})
+    client.notify("$/setTrace", {"value": "verbose"})
+    document = client.open("\n\n".join(f"Room {n} was empty." for n in range(20_000)))
+    pull = client.ask("textDocument/diagnostic", {"textDocument": {"uri": document.uri}})
+    client.notify("$/cancelRequest", {"id": pull})
+    assert code_of(client.reply, pull) == -32800
+    assert pop_ups(client) == []
+
+
+@pytest.mark.parametrize(
+    "uri",
+    [
+        "file:///c%3A/My%20Notes/a.md",
+        "file:///C:/a.md",
+        "git:/repo/a.md?%7B%22ref%22%3A%22x.py%22%7D",
+        "vscode-notebook-cell:/a.md#W1",
+    ],
+)
+def test_other_uris_are_read_by_their_names_and_echoed(server, uri):
+    document = server.open("We did not recieve `teh` *it*.\n\n    teh code", uri=uri)
+    (found,) = document.diagnostics()
+    assert list(document.actions(found["range"])[0]["edit"]["changes"]) == [uri]
+
+
+def test_a_client_without_action_literals_gets_commands(start_server):
+    client = start_server({"textDocument": {"diagnostic": {}, "codeAction": {}}})
+    document = client.open("We did not recieve it.")
+    commands = document.actions(document.diagnostics()[0]["range"])
+    assert all(isinstance(command["command"], str) for command in commands)
+    client.request("workspace/executeCommand", commands[0])
+    (edit,) = client.wait_for("workspace/applyEdit")["edit"]["changes"][document.uri]
+    assert edit["newText"] == "receive"

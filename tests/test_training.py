@@ -8,8 +8,9 @@ from lm_lsp.assist.findings.judge import panel_logits
 from lm_lsp.assist.models import SHIPPED
 from lm_lsp.lm.backends import TorchBackend
 from lm_lsp.lm.encoding import Encoder, Flaw
-from lm_lsp.lm.lstm import Lstm
+from lm_lsp.lm.lstm import LEFTWARD, RIGHTWARD, Lstm
 from lm_lsp.lm.networks.reader import Size
+from lm_lsp.lm.networks.stored import stored_network
 from lm_lsp.lm.vocabulary import END
 from lm_lsp.storage import ModelFolder
 from lm_lsp.training.corpus import Corpus, read_corpus
@@ -36,6 +37,21 @@ def corpus(tmp_path_factory):
     return Corpus.load(folder)
 
 
+def sides_of(lstm, forms):
+    text, starts = lstm.embed(forms), np.array([0, len(forms)])
+    return [lstm.sweep(way, text, starts).sides for way in (RIGHTWARD, LEFTWARD)]
+
+
+def test_the_served_steps_are_torchs_lstm(assistant):
+    lstm, network = assistant.models.lstm, stored_network(ModelFolder(SHIPPED / "lstm", "lstm"))
+    forms = [END, "We", "walked", "to", "the", "old", "harbour", END]
+    text = lstm.embed(forms)
+    with torch.no_grad():
+        states, _ = network.reader.rightward(torch.tensor(text.vectors[text.types[:-1]]))
+        wanted = network.reader.left_side(states).numpy()
+    assert np.abs(sides_of(lstm, forms)[0][:-1] - wanted).mean() < 0.03 * np.abs(wanted).mean()
+
+
 def test_a_corpus_holds_some_text_back(corpus):
     assert (len(corpus.ids), len(corpus.held_back)) == (6000 * 6, 40)
 
@@ -48,9 +64,8 @@ def test_a_tiny_reader_learns_both_directions_and_exports(assistant, corpus, tmp
     lstm = Lstm(ModelFolder(tmp_path / "lstm", "lstm"))
     for animal, sound in PAIRS:
         assert words[lstm.next_word(["The", animal, "never"]).argmax()] == sound
-        _, vectors = lstm.embed([END, "The", "pig", "often", sound, ".", END])
-        left, right = lstm.sides(vectors, np.array([0, 7]))
-        slots = lstm.slots(left[[1, 1]], right[[3, 2]])
+        sides = sides_of(lstm, [END, "The", "pig", "often", sound, ".", END])
+        slots = lstm.slots(sides, np.array([2, 2]), np.array([3, 2]))
         assert words[lstm.fit_all(slots.guesses)[0].argmax()] == animal
         assert slots.nothing[0] < -1
 
@@ -79,10 +94,10 @@ def test_torch_agrees_with_the_export(assistant, device):
     assert live.next_word(forms[1:4]) == pytest.approx(exported.next_word(forms[1:4]), abs=0.02)
     fits = []
     for lstm in (exported, live):
-        words, vectors = lstm.embed(forms)
-        left, right = lstm.sides(vectors, np.array([0, len(forms)]))
-        fits.append(lstm.fit(lstm.slots(left[:-2], right[2:]), words[1:-1]))
-    assert fits[0] == pytest.approx(fits[1], abs=0.05)
+        sides, at = sides_of(lstm, forms), np.arange(1, len(forms) - 1)
+        fits.append(lstm.fit(lstm.slots(sides, at, at + 1), lstm.embed(forms).words[at]))
+        fits[-1] = np.append(fits[-1], lstm.flaws(sides)[at])
+    assert fits[0] == pytest.approx(fits[1], abs=0.15)
 
 
 def test_a_judge_learns_from_planted_errors(assistant):

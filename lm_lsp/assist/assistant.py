@@ -14,9 +14,10 @@ from lm_lsp.assist.generation import generate
 from lm_lsp.assist.models import Models
 from lm_lsp.assist.preferences import Preferences
 from lm_lsp.assist.ranking import Ranked, rank
+from lm_lsp.assist.reading import Reading
 from lm_lsp.assist.report import report
 from lm_lsp.assist.reranking import paragraph_versions, reranked
-from lm_lsp.assist.surprise import Surprise, surprises
+from lm_lsp.assist.surprise import Surprise, fits_of, surprises
 from lm_lsp.errors import LmLspError, ModelError
 from lm_lsp.lm.adapters import Pieced, Retokenised, Spelled
 from lm_lsp.lm.interface import LanguageModel
@@ -28,7 +29,6 @@ BATCH_CHARACTERS = 16_000
 APPEALS_AT_ONCE = 8  # sentences
 MENU_WORDS = 8
 SCORED_AT_ONCE = 50_000  # sentences
-REMEMBERED_SURPRISES = 2000  # sentences
 
 
 class Assistant:
@@ -117,16 +117,14 @@ class Assistant:
         draft = self.draft(text, format)
         end = len(draft.document.text) if end is None else end
         placed = list(draft.document.sentences_between(start, end))
-        if len(draft.surprises) > REMEMBERED_SURPRISES:
-            draft.surprises.clear()
-        for batch in batches(dict.fromkeys(s for _, s in placed if s not in draft.surprises)):
-            draft.surprises.update(zip(batch, surprises(self.models, batch), strict=True))
-        return [
-            Surprise(base + first, base + last, probability, level)
-            for base, sentence in placed
-            for first, last, probability, level in draft.surprises[sentence]
-            if base + first < end and start < base + last
-        ]
+        if not self.models.language_model:
+            return []
+        fits = draft.verdicts.fits
+        for batch in batches(dict.fromkeys(s for _, s in placed if s not in fits)):
+            fits.update(zip(batch, fits_of(Reading(self.models, batch)), strict=True))
+        found = surprises([(base, fits[sentence]) for base, sentence in placed], start, end)
+        draft.verdicts.prune()
+        return found
 
     def rank(self, sentences: Sequence[str]) -> list[Ranked]:
         """The most probable first."""

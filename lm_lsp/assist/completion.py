@@ -11,6 +11,7 @@ from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.history import History
 from lm_lsp.lexicon.lexicon import Entry, Standing
 from lm_lsp.lm.cache import adapt
+from lm_lsp.lm.interface import as_passage
 from lm_lsp.prose.cursor import Cursor, cursor_at
 from lm_lsp.prose.style import capitalised, match_apostrophes, match_case
 from lm_lsp.prose.tokens import is_word
@@ -20,7 +21,9 @@ CAPITAL_NOT_TYPED = 0.03  # how often a word with a capital is begun without
 CAPITAL_ADDED = 0.05  # and a lower-case word with one, as in a title
 PER_UNKNOWN_LETTER = 0.1  # the share of unknown words that each typed letter leaves possible
 LISTED_WORD_SHARE = 0.02  # of the unknown words' probability, for each word of a dictionary
-GHOST_CONFIDENCE = 0.6  # that the first word is right
+NOTICED = 3  # the words at the top of a menu, which the writer is taken to have seen
+PASSED_OVER = 0.1  # how often one of them is typed past, though it is the word meant
+GHOST_CONFIDENCE = 0.43  # that the first word is right; on average, it then is 60% of the time
 GHOST_RUN_CONFIDENCE = 0.55  # that each further word is
 GHOST_WORDS = 6
 SHORTEST_GHOST = 2  # characters
@@ -48,13 +51,27 @@ class Completer:
         if not self.cursor:
             return []
         prefix = self.cursor.prefix
-        ranked = [pair for pair in self._ranked(self.cursor, count) if pair[0] != prefix][:count]
+        ranked = self._by_worth(self.cursor, self._ranked(self.cursor, count))[:count]
         if len(ranked) < count and len(prefix) > 2 and self.models.lexicon:
             lexicon, offered = self.models.lexicon, {prefix, *(word for word, _ in ranked)}
             rare = map(lexicon.entry, lexicon.starting_with(prefix.lower())[: 2 * count])
             cased = dict.fromkeys(self._offered(entry.casings[0], entry, prefix) for entry in rare)
             ranked += [(word, 0.0) for word in cased if word and word not in offered]
         return [self._suggestion(self.cursor, *pair) for pair in ranked[:count]]
+
+    def _by_worth(self, cursor: Cursor, ranked: list[tuple[str, float]]) -> list[tuple[str, float]]:
+        """A word that was at the top of the menu, and was typed past, is less likely meant."""
+        start, prefix, menus = cursor.start, cursor.prefix, self.history.menus
+        earlier = {
+            key: menus[key] for n in range(len(prefix)) if (key := (start, prefix[:n])) in menus
+        }
+        passed = {word for words in earlier.values() for word in words}
+        ranked = sorted(
+            (pair for pair in ranked if pair[0] != prefix),
+            key=lambda pair: -pair[1] * (PASSED_OVER if pair[0] in passed else 1),
+        )
+        self.history.menus = {**earlier, (start, prefix): [word for word, _ in ranked[:NOTICED]]}
+        return ranked
 
     def ghost_text(self) -> Suggestion | None:
         following = self.document.text[self.offset : self.offset + 200].partition("\n")[0]
@@ -69,7 +86,7 @@ class Completer:
                 break
             words.append(word)
             confidence *= probability
-            cursor = Cursor(cursor.start, "", (*cursor.context, word))
+            cursor = cursor._replace(prefix="", context=(*cursor.context, word))
         if len(" ".join(words)) < len(self.cursor.prefix) + SHORTEST_GHOST:
             return None
         return self._suggestion(self.cursor, " ".join(words), confidence)
@@ -83,14 +100,15 @@ class Completer:
             text = typed + text[len(cursor.prefix) :]
         return Suggestion(cursor.start, text, probability)
 
-    def _distribution(self, start: int, context: Sequence[str]) -> Floats:
+    def _distribution(self, cursor: Cursor) -> Floats:
         assert self.model
-        history = self.history
-        key = start, context, self.document.text[max(start - 200, 0) : start]
+        history, start, context = self.history, cursor.start, cursor.context
+        key = start, context, cursor.earlier, self.document.text[max(start - 200, 0) : start]
         if history.latest and history.latest[0] == key:
             return history.latest[1]
+        earlier = cursor.earlier if self.model.facts.get("remembers") else ()
         probs = adapt(
-            self.model.next_word(context),
+            self.model.next_word(as_passage([*earlier, context])),
             self.model.unigram,
             self.model.vocabulary.unknown,
             *history.around(start, context),
@@ -101,7 +119,7 @@ class Completer:
     def _ranked(self, cursor: Cursor, count: int) -> list[tuple[str, float]]:
         """The likeliest words that start as typed, with their probabilities given that start."""
         vocabulary, lexicon, prefix = self.history.vocabulary, self.models.lexicon, cursor.prefix
-        probs = self._distribution(cursor.start, cursor.context)
+        probs = self._distribution(cursor)
         span = vocabulary.starting_with(prefix)
         best = (span.start + largest(probs[span], count + CONSIDERED)).tolist()
         found = dict(

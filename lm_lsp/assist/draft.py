@@ -7,7 +7,6 @@ from lm_lsp.assist.findings.finding import Finding
 from lm_lsp.assist.history import History
 from lm_lsp.assist.models import Models
 from lm_lsp.assist.preferences import Preferences
-from lm_lsp.assist.surprise import Surprise
 from lm_lsp.assist.usage import Usage
 from lm_lsp.assist.verdicts import Verdicts
 from lm_lsp.prose.document import Document, Section, Sentence
@@ -24,7 +23,6 @@ class Draft:
         self.name = name  # tells its dismissed findings from another file's
         self.usage = Usage(document, models.lexicon)
         self.history: History | None = None
-        self.surprises: dict[Sentence, list[Surprise]] = {}  # of the sentences last asked about
         self.hints: WeakKeyDictionary[Section, dict[str, list[Finding]]] = WeakKeyDictionary()
         self.verdicts = Verdicts(document, bool(models.reranker and models.judge))
 

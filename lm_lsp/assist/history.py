@@ -26,6 +26,8 @@ class History:
         self._sentence = lru_cache(4000)(lambda prose: self.ids([*tokenise(prose).forms, END]))
         # The last distribution, which serves every further letter of the same word.
         self.latest: tuple[object, Floats] | None = None
+        # For each prefix of the word being typed, the words at the top of its menu.
+        self.menus: dict[tuple[int, str], list[str]] = {}
 
     def ids(self, forms: Sequence[str]) -> Ints:
         index = self.vocabulary.index

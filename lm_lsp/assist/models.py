@@ -28,14 +28,14 @@ from lm_lsp.lm.ngram import NgramModel
 from lm_lsp.lm.vocabulary import END
 from lm_lsp.model_names import SHIPPED_NAMES, parts_of
 from lm_lsp.prose.tokens import is_word
-from lm_lsp.storage import ModelFolder
+from lm_lsp.storage import ModelFolder, reading_model
 
 T = TypeVar("T")
 _PARTS = ("ngram", "lstm", "lexicon")
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the models inside the package, and a checkout has them beside it.
 SHIPPED = (_PACKAGE if (_PACKAGE / "models").is_dir() else _PACKAGE.parent) / "models" / "english"
-REMEMBERED_FORMS = 20_000
+REMEMBERED_FORMS = 15_000
 _NOT_A_WORD = Entry(0, -3.2)
 
 
@@ -64,7 +64,8 @@ class Models:
 
         def load(reader: Callable[[Path], T], name: str) -> T | None:
             try:
-                return reader(self.path / name)
+                with reading_model(self.path / name):
+                    return reader(self.path / name)
             except ModelError as error:
                 faults.append(str(error))
                 return None
@@ -169,26 +170,24 @@ class Models:
             entry.standing,
             entry.row,
             shape(form) if word else CASELESS,
-            self.ngram_id(form) if self.ngram else 0,
+            self._ngram_id(form) if self.ngram else 0,
             classes_of(form.lower(), self.lexicon) if self.lexicon else 0,
             word,
             not (entry.casings or ("a",))[0].islower(),
         )
 
-    def ngram_id(self, form: str) -> int:
+    def _ngram_id(self, form: str) -> int:
         """A form that the n-gram lacks is read in another case if it can be."""
         assert self.ngram
-        index = self.ngram.vocabulary.index
-        for casing in (form, form.lower(), form.capitalize()):
-            if casing in index:
-                return index[casing]
-        return self.ngram.vocabulary.unknown
+        vocabulary = self.ngram.vocabulary
+        ids, casings = vocabulary.variants(form), (form, form.lower(), form.capitalize())
+        return next((ids[casing] for casing in casings if casing in ids), vocabulary.unknown)
 
     def follows(self, first: str, second: str) -> float:
         """The log-probability of one word after another; very low if the pair is not known."""
         if not self.ngram:
             return -np.inf
-        ids = np.array([self.ngram_id(first), self.ngram_id(second)])
+        ids = np.array([self.form_facts(form).ngram_id for form in (first, second)])
         log_probs, orders = self.ngram.score(ids, np.zeros(1, np.int64))
         known = orders[1] > 1 and self.ngram.vocabulary.unknown not in ids
         return float(log_probs[1]) if known else -np.inf

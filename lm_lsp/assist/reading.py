@@ -180,7 +180,7 @@ class Reading:
     def flaws(self) -> Floats:
         """For each token, the logit of each Flaw."""
         assert self.models.lstm
-        logits = self.models.lstm.flaws(*(sweep.sides for sweep in self.sweeps.values()))
+        logits = self.models.lstm.flaws([sweep.sides for sweep in self.sweeps.values()])
         return np.where(self.inside[:, None], logits, FLAWLESS)
 
     def forget_states(self) -> None:
@@ -194,8 +194,7 @@ class Reading:
     def slots(self, starts: Ints, ends: Ints) -> Slots:
         """What belongs in place of the tokens from each start up to its end."""
         assert self.models.lstm
-        left, right = (sweep.sides for sweep in self.sweeps.values())
-        return self.models.lstm.slots(left[starts - 1], right.take(ends, 0, mode="clip"))
+        return self.models.lstm.slots([sweep.sides for sweep in self.sweeps.values()], starts, ends)
 
     @cached_property
     def at_token(self) -> Slots:
@@ -220,11 +219,12 @@ class Reading:
             slots, words, np.array([self.entry_of(f).log_frequency for f in forms])
         )
 
-    def expected(self, token: int, count: int) -> list[tuple[str, float]]:
+    def expected(self, token: int, count: int, common: bool = False) -> list[tuple[str, float]]:
         """The likeliest words in a token's place, with their probabilities."""
         lstm = self.models.lstm
         assert lstm
-        log_probs = lstm.fit_all(self.at_token.guesses[token : token + 1])[0]
+        slot = self.at_token[np.array([token])]
+        (log_probs,) = lstm.fit_common(slot) if common else lstm.fit_all(slot.guesses)
         found = ((lstm.encoder.words[n], log_probs[n]) for n in largest(log_probs, count + 20))
         usable = [(w, float(np.exp(p))) for w, p in found if self.entry_of(w).row >= 0]
         return usable[:count]

@@ -1,6 +1,5 @@
 """Findings that the writer has silenced: by a directive in the text, or by dismissing them."""
 
-import hashlib
 import re
 from bisect import bisect_right
 
@@ -51,6 +50,8 @@ def fingerprint(document: Document, name: str, finding: Finding) -> str:
 
     Dismissals are stored as these, so the recipe cannot change without a migration.
     """
+    import hashlib  # it loads OpenSSL, and most documents have no dismissals
+
     before, after = [], []
     for start, (prose, _) in document.sentences_between(finding.start, finding.start):
         before = _WORD.findall(prose[: finding.start - start])[-CONTEXT_WORDS:]

@@ -1,14 +1,15 @@
 """How improbable each word is in its sentence, and what the models expected instead."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lm_lsp.assist.models import Models
 from lm_lsp.assist.reading import Reading
-from lm_lsp.prose.document import Document, Sentence
+from lm_lsp.prose.document import Document
 
 # The probabilities below which a word reaches each further level of surprise.
 LEVELS = (1e-2, 1e-3, 1e-4, 1e-5)
@@ -21,28 +22,36 @@ class Surprise(NamedTuple):
     level: int  # 0 for an expected word, up to 4
 
 
-def surprises(models: Models, sentences: Sequence[Sentence]) -> list[list[Surprise]]:
-    """For each word of each sentence. Offsets count from the sentence's start."""
-    found: list[list[Surprise]] = [[] for _ in sentences]
-    if sentences and models.language_model:
-        reading = Reading(models, sentences)
-        if models.lstm and not models.own:
-            log_probs = reading.fit
-        else:  # such a model reads only the left
-            edges = reading.starts.tolist()
-            forms = [reading.forms[start + 1 : end - 1] for start, end in pairwise(edges)]
-            log_probs = np.zeros(len(reading.forms))
-            log_probs[np.delete(reading.positions, edges[:-1])] = models.language_model.log_probs(
-                forms
-            )
-        probabilities = np.exp(np.minimum(log_probs, 0), dtype=np.float64)
-        levels = (probabilities[:, None] < LEVELS).sum(1)
-        for token in np.flatnonzero(reading.word).tolist():
-            surprise = Surprise(
-                *reading.spans[token], float(probabilities[token]), int(levels[token])
-            )
-            found[reading.owner[token]].append(surprise)
-    return found
+# For each word of a sentence: its start, its end and its log-probability.
+Fits = NDArray[np.float32]
+
+
+def fits_of(reading: Reading) -> list[Fits]:
+    models = reading.models
+    if models.lstm and not models.own:
+        log_probs = reading.fit
+    else:  # such a model reads only the left
+        assert models.language_model
+        edges = reading.starts.tolist()
+        forms = [reading.forms[start + 1 : end - 1] for start, end in pairwise(edges)]
+        log_probs = np.zeros(len(reading.forms))
+        log_probs[np.delete(reading.positions, edges[:-1])] = models.language_model.log_probs(forms)
+    spans = np.fromiter(chain.from_iterable(reading.spans), np.float32).reshape(-1, 2)
+    rows = np.column_stack([spans, log_probs.astype(np.float32)])[reading.word]
+    return np.split(rows, np.cumsum(reading.word)[reading.starts[1:-1] - 1])
+
+
+def surprises(placed: Sequence[tuple[int, Fits]], start: int, end: int) -> list[Surprise]:
+    """Of the words that overlap a span. Each sentence's fits come with its offset."""
+    if not placed:
+        return []
+    rows = np.concatenate([fits for _, fits in placed])
+    bases = np.repeat([base for base, _ in placed], [len(fits) for _, fits in placed])
+    firsts, lasts = rows[:, :2].T.astype(int) + bases
+    probabilities = np.exp(np.minimum(rows[:, 2], 0), dtype=np.float64)
+    columns = firsts, lasts, probabilities, (probabilities[:, None] < LEVELS).sum(1)
+    wanted = (firsts < end) & (start < lasts)
+    return list(map(Surprise, *(column[wanted].tolist() for column in columns)))
 
 
 def expected_at(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from lm_lsp.assist.findings.carelessness import expected_errors
 from lm_lsp.assist.findings.finding import SURE, Finding
 from lm_lsp.assist.findings.second_opinion import Verdict, contenders
+from lm_lsp.assist.surprise import Fits
 from lm_lsp.prose.document import Document, Section, Sentence
 
 SPARE = 500  # verdicts kept for sentences that an undo may bring back
@@ -24,6 +25,7 @@ class Verdicts:
 
     def __init__(self, document: Document, reranked: bool) -> None:
         self.document, self._reranked = document, reranked
+        self.fits: dict[Sentence, Fits] = {}  # for the surprise map
         self._shown: dict[Sentence, Verdict] = {}
         self._appealed: dict[Sentence, Verdict] = {}  # first verdicts that await a second opinion
         self._opinions: dict[tuple[str, ...], Finding] = {}
@@ -70,8 +72,7 @@ class Verdicts:
                 self._opinions.update((_key(sentence, finding), finding) for finding in verdict)
 
     def by_section(self) -> list[Gathered]:
-        if max(len(self._shown), len(self._gathered)) > self._prune_at:
-            self._prune()
+        self.prune()
         known = self._gathered.get
         return [known(section) or self._gather(section) for section in self.document.sections]
 
@@ -91,10 +92,13 @@ class Verdicts:
             self._gathered[section] = gathered
         return gathered
 
-    def _prune(self) -> None:
+    def prune(self) -> None:
+        if max(len(self._shown), len(self._gathered), len(self.fits)) <= self._prune_at:
+            return
         sections = self.document.sections
         live = {sentence for section in sections for _, sentence in section.sentences}
         self._shown = {s: verdict for s, verdict in self._shown.items() if s in live}
+        self.fits = {s: fits for s, fits in self.fits.items() if s in live}
         self._appealed = {s: verdict for s, verdict in self._appealed.items() if s in live}
         self._gathered = {s: self._gathered[s] for s in sections if s in self._gathered}
         self._prune_at = max(len(live), len(sections)) * 5 // 4 + SPARE

@@ -1,6 +1,7 @@
 """The `lm-lsp` command."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -10,6 +11,7 @@ from lm_lsp import __version__
 from lm_lsp.cli import (
     check,
     convert,
+    doctor,
     download,
     forget,
     generate,
@@ -38,8 +40,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"lm-lsp {__version__}")
     writing = serve, check, learn, forget, predict, rank, generate
-    add_commands(parser, "COMMAND", *writing, perplexity, train, rewrite, convert, download)
+    add_commands(parser, "COMMAND", *writing, perplexity, train, rewrite, convert, download, doctor)
     options = parser.parse_args(arguments)
+    # Imports and checks make many objects and few cycles, so the collector may run seldom.
+    gc.set_threshold(50_000, 5, 20)
     try:
         status: int = options.run(options)
         if not sys.stdout.closed:

@@ -67,13 +67,13 @@ class Lexicon:
             Table(path / f"{name}.trie")
             for name in ("entries", "forms", "analyses", "synonyms", "glosses", "respellings")
         )
-        self.words = folder.lines("suggestions")  # lower-case, the commonest first
+        self.words = folder.words("suggestions")  # lower-case, the commonest first
         self.log_frequencies = folder.array("log_frequencies")
         index_arrays = list(NeighbourIndex.__annotations__)[1:]
         self.neighbours = NeighbourIndex(self.words, *map(folder.array, index_arrays))
         self.confusions = Confusions(*(folder.array(f"confusion_{n}") for n in Confusions._fields))
         self._terms: dict[str, Entry] = {}
-        self.entry = lru_cache(30_000)(self._entry)
+        self.entry = lru_cache(12_000)(self._entry)
 
     def add_terms(self, terms: Mapping[str, float]) -> None:
         """Take a project's own words, with their log-frequencies there, as jargon."""

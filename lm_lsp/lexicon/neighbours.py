@@ -1,6 +1,7 @@
 """Finds the words that are spelled or sound nearly like a given one."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from lm_lsp.arrays import Ints
+from lm_lsp.word_file import taken
 
 LONGEST = 30
 
@@ -30,7 +32,7 @@ def sound_key(word: str) -> int:
 class NeighbourIndex:
     """Results are rows of `words`. The letter sets are in the order of `by_length`."""
 
-    words: list[str]
+    words: Sequence[str]
     by_length: Ints
     length_starts: Ints
     letter_sets: Ints
@@ -64,7 +66,7 @@ class NeighbourIndex:
             close = np.flatnonzero(np.bitwise_count(own & ~others) <= distance - max(longer, 0))
             close = close[np.bitwise_count(others[close] & ~own) <= distance + min(longer, 0)]
             rows += self.by_length[start + close].tolist()
-        choices = [self.words[row] for row in rows]
+        choices = taken(self.words, rows)
         matches = process.extract(
             word, choices, scorer=OSA.distance, score_cutoff=distance, limit=None
         )
@@ -72,4 +74,6 @@ class NeighbourIndex:
 
     def sounding_like(self, word: str) -> list[int]:
         rows: list[int] = np.flatnonzero(self.sound_keys == sound_key(word)).tolist()
-        return [row for row in rows if self.words[row] != word]
+        return [
+            row for row, other in zip(rows, taken(self.words, rows), strict=True) if other != word
+        ]

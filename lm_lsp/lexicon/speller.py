@@ -14,6 +14,7 @@ from lm_lsp.lexicon.typing_cost import typing_cost
 
 CORRECTIONS = 8
 LOOKALIKES, LOOKALIKE_ROWS = 16, 15_000
+SHORT_PART = 3  # letters
 NEAR_MISS_COST = 4.6
 HABIT_COST = 3.0
 NEAR_MISS_ROWS = 10_000
@@ -104,26 +105,30 @@ class Speller:
         return forms - {word}
 
     def _splits(self, word: str) -> list[Correction]:
-        halves = ((word[:at], word[at:]) for at in range(1, len(word)) if word[:at] in self._parts)
+        # The shorter half is tried first, since it must be the commoner.
+        halves = ((word[:at], word[at:]) for at in range(1, len(word)))
         return [
-            Correction(self._parts[first] + self._parts[second], (first, second), 3.0, Kind.SPLIT)
-            for first, second in halves
-            if self.is_part(second) and self.is_part(first)
+            Correction(
+                sum(self.lexicon.entry(p).log_frequency for p in parts), parts, 3.0, Kind.SPLIT
+            )
+            for parts in halves
+            if all(map(self.is_part, sorted(parts, key=len)))
         ]
 
     def is_part(self, word: str) -> bool:
         """Whether it is common enough, for its length, to be half of two words run together."""
-        return word in self._parts and self.lexicon.entry(word).standing == Standing.STANDARD
+        if len(word) <= SHORT_PART:
+            return word in self._short_parts
+        entry = self.lexicon.entry(word)
+        return 0 <= entry.row < COMMON_WORDS and entry.standing == Standing.STANDARD
 
     @cached_property
-    def _parts(self) -> dict[str, float]:
-        lexicon = self.lexicon
-        common = zip(lexicon.words[:COMMON_WORDS], lexicon.log_frequencies.tolist(), strict=False)
-        return {
-            w: often
-            for row, (w, often) in enumerate(common)
-            if len(w) > 3 or row < 40 * 5 ** len(w)
-        }
+    def _short_parts(self) -> set[str]:
+        common = enumerate(self.lexicon.words[: 40 * 5**SHORT_PART])
+        short = (
+            word for row, word in common if len(word) <= SHORT_PART and row < 40 * 5 ** len(word)
+        )
+        return {word for word in short if self.lexicon.entry(word).standing == Standing.STANDARD}
 
     def _lookalikes(self, word: str) -> list[str]:
         """Common words that are spelled or sound somewhat like a real one."""

@@ -1,6 +1,7 @@
 """Rows of text fields in a compressed trie, looked up by their first fields."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from marisa_trie import Trie
@@ -8,8 +9,11 @@ from marisa_trie import Trie
 
 class Table:
     def __init__(self, path: Path) -> None:
-        self._trie = Trie()
-        self._trie.frombytes(path.read_bytes())
+        self._path = path
+
+    @cached_property
+    def _trie(self) -> Trie:
+        return Trie().frombytes(self._path.read_bytes())
 
     @staticmethod
     def write(path: Path, rows: Iterable[Sequence[object]]) -> None:

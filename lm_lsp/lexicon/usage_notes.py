@@ -22,7 +22,20 @@ NEED_AN_OBJECT = frozenset("allow enable permit".split())  # before "to"
 TAKE_A_GERUND = frozenset(
     "avoid enjoy finish recommend suggest consider imagine postpone practise deny".split()
 )
-ASKING = frozenset("ask asked asking wonder wondered wondering know knew sure see doubt".split())
+# The verbs that learners put with some nouns, and the ones that English has there.
+LIGHT_VERBS = {
+    (wrong, noun): right
+    for wrong, right, nouns in (
+        ("make", "conduct", "experiment experiments research"),
+        ("make", "do", "homework housework"),
+        ("make", "take", "photo photos"),
+        ("do", "make", "mistake mistakes decision decisions choice effort progress"),
+    )
+    for noun in nouns.split()
+}
+ASKING = frozenset(
+    "ask asked asking wonder wondered wondering know knew sure see doubt worry".split()
+)
 INVERTING = frozenset("never rarely seldom".split())  # at the start of a sentence
 # Another language has one word for several of a group, and English chooses by the neighbours.
 _COLLOCATING = [

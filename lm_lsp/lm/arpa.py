@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from lm_lsp.arrays import Ints, offsets
 from lm_lsp.errors import LmLspError, ModelError
+from lm_lsp.files import replacing
 from lm_lsp.lm.ngram import Level, NgramModel
 from lm_lsp.lm.texts import SPACE, lines_of, open_text
 from lm_lsp.lm.vocabulary import END, START, UNKNOWN, Vocabulary
@@ -21,34 +22,30 @@ _FIELD = re.compile(r"[^ \t\r\n]+")
 
 
 def write_arpa(model: NgramModel, path: Path) -> None:
-    draft = path.with_name(f".new-{path.name}")
-    try:
-        with open_text(draft, "w") as file:
-            file.write("\\data\\\n")
-            for n, level in enumerate(model.levels, 1):
-                file.write(f"ngram {n}={len(level.words) + (n == 1)}\n")
-            for n, level in enumerate(model.levels):
-                file.write(f"\n\\{n + 1}-grams:\n")
-                for first in range(0, len(level.words), ROWS):
-                    file.writelines(
-                        _lines(model, n, np.arange(first, min(first + ROWS, len(level.words))))
-                    )
-            file.write("\n\\end\\\n")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    edges = [
+        level.edges(np.arange(len(level.children))).astype(np.uint32) for level in model.levels
+    ]
+    with replacing(path) as draft, open_text(draft, "w") as file:
+        file.write("\\data\\\n")
+        for n, level in enumerate(model.levels, 1):
+            file.write(f"ngram {n}={len(level.words) + (n == 1)}\n")
+        for n, level in enumerate(model.levels):
+            file.write(f"\n\\{n + 1}-grams:\n")
+            for first in range(0, len(level.words), ROWS):
+                file.writelines(
+                    _lines(model, edges, n, np.arange(first, min(first + ROWS, len(level.words))))
+                )
+        file.write("\n\\end\\\n")
 
 
-def _lines(model: NgramModel, n: int, rows: Ints) -> Iterator[str]:
-    level, names = model.levels[n], model.vocabulary.words
+def _lines(model: NgramModel, edges: Sequence[Ints], n: int, rows: Ints) -> Iterator[str]:
+    level, names = model.levels[n], list(model.vocabulary.words)
     columns: list[list[str]] = []
     nodes = rows
     for below in range(n, -1, -1):
         columns.insert(0, [names[word] for word in model.levels[below].words[nodes].tolist()])
         if below:
-            nodes = (
-                model.levels[below - 1].children.searchsorted(nodes.astype(np.uint32), "right") - 1
-            )
+            nodes = edges[below - 1].searchsorted(nodes.astype(np.uint32), "right") - 1
     probs = np.maximum(level.prob(rows) / LN10, NEVER).clip(max=0).tolist()
     top = n + 1 == model.order
     backoffs = np.maximum(

@@ -29,9 +29,13 @@ class OnnxBackend:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # more threads would spin while the server is idle
         options.enable_cpu_mem_arena = False  # an arena never gives memory back
+        options.enable_mem_pattern = False  # it would keep a plan for every size of input
         options.log_severity_level = 3
         path = str(self._folder.path / f"{graph}.onnx")
-        session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        try:
+            session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        except Exception:  # its errors have no other class in common
+            raise ModelError(f"{path} cannot be used (ONNX Runtime refuses it)") from None
         # The export drops an input that its graph does not use.
         names = [wanted.name for wanted in session.get_inputs()]
         return session, [(name, int(name.removeprefix("input"))) for name in names]

@@ -1,69 +1,56 @@
-"""Adapts a next-word distribution to the document being written."""
+"""Adapts a next-word distribution to the document being written.
 
-from dataclasses import dataclass
+The constants were fitted for likelihood on text held back from the corpus.
+"""
+
+import math
 
 import numpy as np
 
 from lm_lsp.arrays import Floats, Ints
 
-
-@dataclass(frozen=True)
-class CacheWeights:
-    """Fitted for likelihood on text held back from the corpus."""
-
-    reach: float = 45.0  # tokens; a word twice as far away counts about half as much
-    faintest: float = 0.05
-    boost: float = 0.19
-    boost_prior: float = 0.0025
-    new_words: float = 0.5  # of the unknown word's probability, for the document's own terms
-    unigram: float = 0.04
-    bigram: float = 0.1
-    trigram: float = 0.125
-    evidence: float = 0.5  # the weight of matches at which an order gets half of its share
+REACH, FAINTEST = 45.0, 0.05  # a word twice as many tokens away counts about half as much
+BOOST, BOOST_PRIOR = 0.19, 0.0025
+NEW_WORDS = 0.5  # of the unknown word's probability, for the document's own terms
+# The log odds of each order's share: a constant, a weight for the log of how often its context
+# was seen (for unigrams, the document's length), and one for how rare the last word is.
+_SHARES = ((-6.0, 0.56, 0.0), (-5.4, 0.64, 0.345), (-1.9, 0.05, -0.06))
+LARGEST_SHARE, RAREST = 0.6, 13.0
 
 
-def adapt(
-    probs: Floats,
-    unigram: Floats,
-    unknown: int,
-    text: Ints,
-    cursor: int,
-    weights: CacheWeights = CacheWeights(),
-) -> Floats:
+def adapt(probs: Floats, unigram: Floats, unknown: int, text: Ints, cursor: int) -> Floats:
     """Mix in the unigrams to trigrams of `text`, in which the next word would be at `cursor`.
 
     Ids past the end of `probs` are the document's own words; the result covers them too.
     """
-    size = len(probs)
+    size, last = len(probs), text[cursor - 1]
     nearness = np.abs(np.arange(-cursor, len(text) - cursor, dtype=np.float32))
-    nearness = weights.reach / (nearness + weights.reach) + weights.faintest
-    counts = np.bincount(text, nearness, size)
-    total = float(nearness.sum())
-    mixed = np.zeros(len(counts), np.float32)
+    nearness = REACH / (nearness + REACH) + FAINTEST
+    mixed = np.zeros(max(size, text.max() + 1), np.float32)
+    np.add.at(mixed, text, nearness)
+    used = np.flatnonzero(mixed > 0)
+    counts, known, total = mixed[used], used.searchsorted(size), float(nearness.sum())
     mixed[:size] = probs
 
     # A word used more often than chance is likelier wherever the models allow it at all.
-    used = np.flatnonzero(counts[:size] > 0)
-    expected = total * unigram[used] + weights.boost_prior
-    mixed[used] *= (1 + counts[used] / expected) ** weights.boost
-    if own := counts[size:].sum():
-        shared = weights.new_words * own / (own + 1) * mixed[unknown]
-        mixed[size:] = counts[size:] * (shared / own)
+    expected = total * unigram[used[:known]] + BOOST_PRIOR
+    mixed[used[:known]] *= (1 + counts[:known] / expected) ** BOOST
+    if own := counts[known:].sum():
+        shared = NEW_WORDS * own / (own + 1) * mixed[unknown]
+        mixed[size:] *= shared / own
         mixed[unknown] -= shared
     scale = 1 / float(mixed.sum())
 
-    follows = np.flatnonzero(text[:-1] == text[cursor - 1]) + 1
+    follows = np.flatnonzero(text[:-1] == last) + 1
     follows = follows[follows != cursor]
-    follows_both = follows[text[follows - 2] == text[cursor - 2]]
-    seen = np.arange(len(text))
-    for places, weight in (
-        (seen, weights.unigram),
-        (follows, weights.bigram),
-        (follows_both, weights.trigram),
-    ):
-        if evidence := float(nearness[places].sum()):
-            share = weight * evidence / (evidence + weights.evidence)
+    both = follows[text[follows - 2] == text[cursor - 2]]
+    rarity = min(-math.log(unigram[last] + 1e-12), RAREST) if last < size else RAREST
+    orders = (used, counts), (text[follows], nearness[follows]), (text[both], nearness[both])
+    for (words, weights), (base, by_evidence, by_rarity) in zip(orders, _SHARES, strict=True):
+        if evidence := float(weights.sum()):
+            odds = math.exp(base + by_rarity * rarity) * evidence**by_evidence
+            share = min(odds / (1 + odds), LARGEST_SHARE)
             scale *= 1 - share
-            np.add.at(mixed, text[places], nearness[places] * np.float32(share / evidence / scale))
+            np.add.at(mixed, words, weights * np.float32(share / evidence / scale))
     mixed *= scale
     return mixed

@@ -12,18 +12,21 @@ from lm_lsp.lm.lstm import Lstm
 from lm_lsp.lm.mixture import LstmAlone
 from lm_lsp.lm.neural import NeuralModel
 from lm_lsp.lm.ngram import NgramModel
-from lm_lsp.storage import ModelFolder
+from lm_lsp.storage import ModelFolder, reading_model
 
 
 def open_model(path: Path, device: str = "cpu") -> LanguageModel:
     """It reads the tokens that it was trained on."""
     if path.is_dir():
-        folder = ModelFolder(path, "ngram", "neural", "lstm")
-        if folder.kind == "ngram":
-            return NgramModel.stored(folder)
-        if folder.kind == "neural":
-            return NeuralModel(folder, device)
-        return LstmAlone(Lstm(folder, device))
+        with reading_model(path):
+            folder = ModelFolder(path, "ngram", "neural", "lstm")
+            if folder.kind == "lstm":
+                return LstmAlone(Lstm(folder, device))
+            model = (
+                NgramModel.stored(folder) if folder.kind == "ngram" else NeuralModel(folder, device)
+            )
+            model.next_word(())  # so that a misfit shows now, and not while typing
+            return model
     try:
         if path.exists() and not path.is_file():
             raise OSError("it is not a regular file")

@@ -14,9 +14,9 @@ from lm_lsp.lm.states import RecentStates, State
 from lm_lsp.lm.vocabulary import END
 from lm_lsp.storage import ModelFolder
 
-COMMON_WORDS = 192
+COMMON_WORDS, GUESSED_WORDS = 192, 2000
 SOFTMAX_ROWS = 64  # whole-vocabulary rows held at once
-ROWS_AT_ONCE = 192  # so that what a graph works on stays in the processor's cache
+ROWS_AT_ONCE = 128  # so that what a graph works on stays in the processor's cache
 RIGHTWARD, LEFTWARD = 1, -1
 _WAYS = {RIGHTWARD: "rightward", LEFTWARD: "leftward"}
 
@@ -57,7 +57,7 @@ class Lstm:
         self._ending_scale = np.float32(folder.facts["ending_scale"])
         self._word_endings = folder.array("word_endings")
         self._state_size = 2 * folder.facts["size"]["hidden"]
-        self._token = lru_cache(30_000)(self.encoder.token)
+        self._token = lru_cache(8_000)(self.encoder.token)
         self._recent = RecentStates([np.zeros((1, self._state_size), np.float32)], self._read_on)
 
     @property
@@ -67,7 +67,7 @@ class Lstm:
 
     @cached_property
     def _common(self) -> Floats:
-        return self._rows(np.arange(len(self._table))[:COMMON_WORDS])
+        return self._rows(np.arange(len(self._table))[:GUESSED_WORDS])
 
     def _rows(self, words: Ints) -> Floats:
         return self._table[words] * self._scales[words, None]
@@ -99,27 +99,31 @@ class Lstm:
             at = at + way
         return states
 
-    def _by_rows(self, graph: str, *inputs: Floats) -> list[Floats]:
-        starts = range(0, max(len(inputs[0]), 1), ROWS_AT_ONCE)
+    def _by_rows(self, graph: str, *inputs: tuple[Floats, Ints]) -> list[Floats]:
+        """Each input is some rows of an array."""
         parts = [
-            self.backend.run(graph, *(x[at : at + ROWS_AT_ONCE] for x in inputs)) for at in starts
+            self.backend.run(
+                graph, *(array.take(rows[part], 0, mode="clip") for array, rows in inputs)
+            )
+            for part in _parts(len(inputs[0][1]))
         ]
         return parts[0] if len(parts) == 1 else list(map(np.concatenate, zip(*parts, strict=True)))
 
-    def sides(self, way: int, states: Floats) -> Floats:
-        return self._by_rows(f"{_WAYS[way]}_side", states)[0]
+    def sides(self, way: int, states: Floats, rows: Ints) -> Floats:
+        return self._by_rows(f"{_WAYS[way]}_side", (states, rows))[0]
 
     def sweep(self, way: int, text: Embedded, starts: Ints) -> Sweep:
         """Over each sentence, from its one mark up to but not including the other."""
         firsts = starts[:-1] if way == RIGHTWARD else starts[1:] - 1
         states = self.states(way, text, firsts, np.diff(starts) - 1)
-        return Sweep(states, self.sides(way, states))
+        return Sweep(states, self.sides(way, states, np.arange(len(states))))
 
-    def slots(self, left: Floats, right: Floats) -> Slots:
-        guesses, facts = self._by_rows("slots", left, right)
+    def slots(self, sides: Sequence[Floats], starts: Ints, ends: Ints) -> Slots:
+        """In place of the tokens from each start up to its end. The rightward sides are first."""
+        guesses, facts = self._by_rows("slots", (sides[0], starts - 1), (sides[1], ends))
         emptiness, estimate = facts.T
         # The estimate falls short where one word is nearly certain, mostly a common one.
-        common = guesses @ self._common.T + self._bias[:COMMON_WORDS]
+        common = guesses @ self._common[:COMMON_WORDS].T + self._bias[:COMMON_WORDS]
         normaliser = np.maximum(
             estimate, np.log(np.exp(common.clip(-30, 60, common), common).sum(1))
         )
@@ -127,22 +131,31 @@ class Lstm:
             guesses, -normaliser - np.logaddexp(0, emptiness), -np.logaddexp(0, -emptiness)
         )
 
-    def flaws(self, left: Floats, right: Floats) -> Floats:
+    def flaws(self, sides: Sequence[Floats]) -> Floats:
         """For each token, the logit of each Flaw. Those of a sentence's marks mean nothing."""
-        return np.pad(
-            self._by_rows("flaws", left[:-2], right[2:], left[1:-1], right[1:-1])[0],
-            ((1, 1), (0, 0)),
-        )
+        (left, right), at = sides, np.arange(len(sides[0]))
+        return self._by_rows("flaws", (left, at - 1), (right, at + 1), (left, at), (right, at))[0]
 
-    def fit(self, slots: Slots, words: Ints) -> Floats:
-        """The log-probability of one word in each slot."""
-        products = np.einsum("ij,ij->i", slots.guesses, self._table[words].astype(np.float32))
-        return products * self._scales[words] + self._bias[words] + slots.offsets
+    def fit(self, slots: Slots, words: Ints, rows: Ints | None = None) -> Floats:
+        """The log-probability of each word in its slot: the one in `rows`, or else the next."""
+        rows = np.arange(len(words)) if rows is None else rows
+        products = [
+            np.vecdot(slots.guesses[rows[part]], self._table[words[part]].astype(np.float32))
+            for part in _parts(len(words))
+        ]
+        return (
+            np.concatenate(products) * self._scales[words] + self._bias[words] + slots.offsets[rows]
+        )
 
     def fit_each(self, slots: Slots, words: Ints) -> Floats:
         """The log-probability of every one of a few words in every slot."""
         logits = slots.guesses @ self._rows(words).T
         return logits + self._bias[words] + slots.offsets[:, None]
+
+    def fit_common(self, slots: Slots) -> Floats:
+        """The log-probability of each of the commonest words in every slot."""
+        logits = slots.guesses @ self._common.T + self._bias[:GUESSED_WORDS]
+        return logits + slots.offsets[:, None]
 
     def fit_all(self, guesses: Floats) -> Floats:
         """The exact log-probability of the whole vocabulary, for each guess."""
@@ -169,3 +182,7 @@ class Lstm:
         logits = self.backend.run("logits", *self.backend.run("next_word", *state))[0][0]
         probs = np.exp(logits - logits.max())
         return probs / probs.sum()
+
+
+def _parts(count: int) -> list[slice]:
+    return [slice(first, first + ROWS_AT_ONCE) for first in range(0, max(count, 1), ROWS_AT_ONCE)]

@@ -13,7 +13,7 @@ from lm_lsp.lm.lstm import Lstm
 from lm_lsp.lm.ngram import NgramModel
 from lm_lsp.lm.vocabulary import END, Vocabulary
 
-LSTM_WEIGHT = 0.6
+LSTM_WEIGHT = 0.73
 
 
 class Mixture:
@@ -34,7 +34,10 @@ class Mixture:
         return np.fromiter(map(self.lstm.encoder.word, self.vocabulary.words), np.int64)
 
     def next_word(self, context: Sequence[str]) -> Floats:
-        cased, lower = self.ngram.next_word(readable(self.ngram, [context])[-1]), self.lstm.next_word(context)
+        cased, lower = (
+            self.ngram.next_word(readable(self.ngram, [context])[-1]),
+            self.lstm.next_word(context),
+        )
         totals = np.bincount(self._groups, cased, len(lower)).astype(np.float32)
         # What the LSTM gives to words that have no cased form goes to the unknown word.
         absent = totals == 0

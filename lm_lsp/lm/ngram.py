@@ -32,6 +32,17 @@ class Level:
     # N-gram i is continued by children[i]:children[i + 1] of the next level.
     children: Ints = field(default_factory=_nothing)
     values: Floats = field(default_factory=_nothing)
+    # If there are any, `children` has only its lowest byte, and gains 256 at each of these.
+    carries: Ints = field(default_factory=_nothing)
+
+    def edges(self, nodes: Ints) -> Ints:
+        """Where the children of some n-grams start."""
+        if not len(self.carries):
+            return self.children[nodes]
+        return self.children[nodes] + (self.carries.searchsorted(nodes, "right") << 8)
+
+    def span(self, node: int) -> list[int]:
+        return self.edges(np.array([node, node + 1])).tolist()
 
     def prob(self, nodes: Ints | slice | int) -> Floats:
         return self.values[self.probs[nodes]] if len(self.values) else self.probs[nodes]
@@ -55,18 +66,28 @@ class NgramModel:
 
     @classmethod
     def stored(cls, folder: ModelFolder) -> "NgramModel":
+        def array(name: str) -> Any:
+            absent = name.endswith("carries") and f"{name}.npy" not in folder.files
+            return _nothing() if absent else folder.array(name)
+
         levels = [
-            Level(*(folder.array(f"{order}-{name}") for name in Level.__annotations__))
+            Level(*(array(f"{order}-{name}") for name in Level.__annotations__))
             for order in range(1, folder.facts["order"] + 1)
         ]
-        return cls(Vocabulary(folder.lines("vocabulary")), levels, folder.facts)
+        return cls(Vocabulary(folder.words("vocabulary")), levels, folder.facts)
 
     def save(self, path: Path, facts: Mapping[str, Any]) -> None:
         sizes = {"order": self.order, "ngrams": [len(level.words) for level in self.levels]}
         with write_model(path, "ngram", {**self.facts, **sizes, **facts}) as draft:
             draft.lines("vocabulary", self.vocabulary.words)
             for order, level in enumerate(self.levels, 1):
-                draft.arrays({f"{order}-{name}": array for name, array in vars(level).items()})
+                draft.arrays(
+                    {
+                        f"{order}-{name}": array
+                        for name, array in vars(level).items()
+                        if len(array) or name != "carries"
+                    }
+                )
 
     @cached_property
     def unigram(self) -> Floats:
@@ -116,7 +137,7 @@ class NgramModel:
         for order in range(min(self.order - 1, len(ids)), 0, -1):
             if (node := self._node(ids[-order:])) is not None:
                 parent, level = self.levels[order - 1], self.levels[order]
-                span = slice(*parent.children[node : node + 2].tolist())
+                span = slice(*parent.span(node))
                 known.append((level.words[span], weight * np.exp(level.prob(span))))
                 weight *= float(np.exp(parent.backoff(node)))
         probs = self.unigram * weight
@@ -132,10 +153,14 @@ class NgramModel:
         return nodes
 
     def _children(self, order: int, nodes: Ints, words: Ints) -> Ints:
-        edges, level = self.levels[order - 1].children, self.levels[order]
+        parent, level = self.levels[order - 1 : order + 1]
+        edges = parent.edges
         word_bits, place_bits = len(self.vocabulary).bit_length(), len(nodes).bit_length()
-        if len(nodes) < SORTED_FROM or len(edges).bit_length() + word_bits + place_bits > 63:
-            return _find(level.words, edges[nodes], edges[nodes + 1], words)
+        if (
+            len(nodes) < SORTED_FROM
+            or len(parent.children).bit_length() + word_bits + place_bits > 63
+        ):
+            return _find(level.words, edges(nodes), edges(nodes + 1), words)
         # Sorted, each question is asked once, and the model is read from front to back.
         keys = (nodes.astype(np.int64) << word_bits | words) << place_bits | np.arange(len(nodes))
         keys.sort()
@@ -144,7 +169,7 @@ class NgramModel:
         parents, wanted = keys[starts] >> word_bits, keys[starts] & ((1 << word_bits) - 1)
         parts = (slice(first, first + SORTED_FROM) for first in range(0, len(starts), SORTED_FROM))
         found = [
-            _find(level.words, edges[parents[p]], edges[parents[p] + 1], wanted[p]) for p in parts
+            _find(level.words, edges(parents[p]), edges(parents[p] + 1), wanted[p]) for p in parts
         ]
         children = np.empty(len(nodes), np.int64)
         children[places] = np.repeat(np.concatenate(found), np.diff(starts, append=len(keys)))
@@ -153,7 +178,7 @@ class NgramModel:
     def _node(self, ids: list[int]) -> int | None:
         node = ids[0]
         for parent, level, word in zip(self.levels, self.levels[1:], ids[1:], strict=False):
-            start, end = parent.children[node : node + 2].tolist()
+            start, end = parent.span(node)
             node = start + int(level.words[start:end].searchsorted(level.words.dtype.type(word)))
             if node == end or level.words[node] != word:
                 return None

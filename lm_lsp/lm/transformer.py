@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from rapidfuzz.distance import Prefix
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
@@ -129,12 +130,13 @@ class Transformer:
         group: list[Run] = []
         nodes = 0
         for ids, known in runs:
-            sibling = known > 1 and bool(group) and group[-1][0][:known] == ids[:known]
-            if group and (not self._reads_trees or nodes > NODES_AT_ONCE * (1 + sibling)):
+            last = group[-1][0] if group else ()
+            shared = Prefix.similarity(last[:-1], ids[:-1])
+            if group and (not self._reads_trees or nodes > NODES_AT_ONCE * (1 + (shared > 2))):
                 yield group
-                group, nodes, sibling = [], 0, False
+                group, nodes, shared = [], 0, 0
             group.append((ids, known))
-            nodes += len(ids) - known * sibling
+            nodes += len(ids) - shared
         if group:
             yield group
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import chain, repeat
 
 import numpy as np
@@ -14,11 +15,14 @@ START = "<s>"  # other tools' name for END as a context
 
 
 class Vocabulary:
-    def __init__(self, words: list[str]) -> None:
+    def __init__(self, words: Sequence[str]) -> None:
         self.words = words
-        self.index = dict(zip(words, range(len(words)), strict=True))
-        self.end = self.index[END]
-        self.unknown = self.index[UNKNOWN]
+        self.end, self.unknown = (self.variants(mark)[mark] for mark in (END, UNKNOWN))
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Checking does without it, which saves a good deal of memory."""
+        return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @classmethod
     def of(cls, words: Iterable[str]) -> "Vocabulary":
@@ -41,8 +45,14 @@ class Vocabulary:
     def starting_with(self, prefix: str) -> slice:
         return self._between(prefix.lower(), prefix.lower() + "\U0010ffff")
 
-    def casings(self, word: str) -> slice:
-        return self._between(word.lower(), word.lower() + "\0")
+    def variants(self, word: str) -> dict[str, int]:
+        """The forms that differ from a word only in case, with their ids."""
+        found, lower = {}, word.lower()
+        for number in range(bisect_left(self.words, lower, key=str.lower), len(self.words)):
+            if (form := self.words[number]).lower() != lower:
+                break
+            found[form] = number
+        return found
 
     def _between(self, low: str, high: str) -> slice:
         start = bisect_left(self.words, low, key=str.lower)

@@ -60,6 +60,11 @@ class Project:
         """Whether every file that was read, or looked for, is as it was."""
         return all(_state(path) == state for path, state in self._seen.items())
 
+    @property
+    def files(self) -> list[Path]:
+        """Those that were looked for, and found."""
+        return [path for path, state in self._seen.items() if state and path.is_file()]
+
     def excludes(self, path: Path, is_folder: bool = False) -> bool:
         if not self._settings.exclude:
             return False

@@ -34,12 +34,16 @@ HTML_COMMENT = Container("<!--", "-->")
 
 
 class SectionScanner:
-    """Ends a section at a blank line before an unindented one, outside the containers."""
+    """Ends a section outside the containers, by default at a blank line before a flush one."""
 
-    def __init__(self, *containers: Container, next_line: str = r"\S") -> None:
+    def __init__(
+        self, *containers: Container, next_line: str = r"\S", skip: str = "", boundary: str = ""
+    ) -> None:
+        """`skip` matches what, within one line, may hide an opener."""
         # Text yet to come may close an open container, so its section runs to the end.
         patterns = [rf"{each.opener}(?:{each.closed}|(?s:.*+))" for each in containers]
-        self._source = "|".join([*patterns, rf"(?P<boundary>{BLANK_LINE}(?={next_line}))"])
+        boundary = boundary or rf"{BLANK_LINE}(?={next_line})"
+        self._source = "|".join(filter(None, [*patterns, skip, f"(?P<boundary>{boundary})"]))
 
     def __call__(self, text: str, start: int) -> int:
         for match in re.compile(self._source).finditer(text, start):

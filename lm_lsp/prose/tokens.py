@@ -74,7 +74,7 @@ class Tokens(NamedTuple):
     spans: list[tuple[int, int]]
 
 
-@lru_cache(512)  # a sentence is counted, and then checked with the rest of its batch
+@lru_cache(200)  # a sentence is counted, and then checked with the rest of its batch
 def tokenise(text: str) -> Tokens:
     matches = list(_TOKEN.finditer(text))
     forms = [m[0] if m.lastgroup == "plain" else _form(m[0], m.lastgroup) for m in matches]

@@ -1,6 +1,7 @@
 """Code actions: what can be done about a finding, and alternatives for any word."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from lsprotocol import types
 
@@ -17,6 +18,7 @@ from lm_lsp.server.session import Session
 
 QUICK_FIX = types.CodeActionKind.QuickFix.value
 REWRITE = types.CodeActionKind.RefactorRewrite.value
+APPLY = "lm-lsp.applyEdit"
 MOST_FINDINGS = 20  # a selection of the whole text is no request for every fix
 _WRONG_ANYWHERE = (Kind.DIALECT.code, Kind.INCONSISTENT.code, Kind.FORBIDDEN.code)
 
@@ -45,7 +47,14 @@ def register(session: Session, diagnostics: Diagnostics) -> None:
         one_word = len(buffer.lines.text[start : min(end, start + 100)].split()) <= 1
         if wanted(REWRITE) and (only or not automatic) and one_word and buffer.is_read:
             actions += (_rewrite(buffer, found) for found in await ranked(buffer, draft, start))
-        return actions
+        bare = session.client_can("text_document.code_action") and not session.client_can(
+            "text_document.code_action.code_action_literal_support"
+        )
+        return [_as_command(action) for action in actions] if bare else actions
+
+    @session.command(APPLY)
+    async def apply(edit: dict) -> None:  # type: ignore[type-arg]  # pygls converts to this
+        await session.protocol.send_request_async(types.WORKSPACE_APPLY_EDIT, {"edit": edit})
 
     async def ranked(buffer: Buffer, draft: Draft, offset: int) -> list[Alternative]:
         found, version = alternatives(draft, offset), buffer.version
@@ -54,6 +63,12 @@ def register(session: Session, diagnostics: Diagnostics) -> None:
             found = await session.second_opinion(reranked, draft.models, found, texts)
             session.check_unchanged(buffer, version)
         return found
+
+
+def _as_command(action: Json) -> Any:
+    """For a client that takes only commands."""
+    edit = {"title": action["title"], "command": APPLY, "arguments": [action.get("edit")]}
+    return action.get("command", edit)
 
 
 def _value(kind: types.CodeActionKind | str) -> str:

@@ -1,6 +1,7 @@
 """A document that the editor has open. Positions are converted here and nowhere else."""
 
 import asyncio
+import re
 from collections.abc import Callable, Sequence
 from urllib.parse import unquote
 
@@ -27,7 +28,9 @@ class Buffer:
     def __init__(self, item: types.TextDocumentItem, encoding: str, projects: Workspace) -> None:
         self.uri, self.version, self.path = item.uri, item.version, path_of(item.uri)
         self.name = document_name(self.path) if self.path else item.uri
-        self.language = language_of(unquote(item.uri), item.language_id) or "text"
+        self.language = (
+            language_of(unquote(re.split("[?#]", item.uri)[0]), item.language_id) or "text"
+        )
         self.lines = Lines(item.text, encoding)
         self.refusal: str | None = None  # why the text is not being read
         self.last_edit = 0

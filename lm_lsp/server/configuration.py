@@ -1,6 +1,7 @@
 """Takes settings from the editor, and looks out for changes to config files and lists."""
 
 import asyncio
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields
@@ -8,15 +9,18 @@ from dataclasses import fields
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from lm_lsp.project.places import CONFIG, PROJECT_FOLDER, PYPROJECT
 from lm_lsp.server.session import Session
 from lm_lsp.settings import SECTION, Settings, json_name
 
 WATCH_EVERY = 2.0  # seconds
+WATCH_FOR = 20.0  # seconds after the editor's last message; an idle server does nothing at all
+_WATCHED = (f"**/{CONFIG}", f"**/{PYPROJECT}", f"**/{PROJECT_FOLDER}/*")
 _KEYS = {SECTION, *(name for s in fields(Settings) for name in (s.name, json_name(s.name)))}
 
 
 def register(session: Session) -> None:
-    changes = 0
+    changes, heard, watching = 0, 0.0, False
 
     async def fetch() -> None:
         if session.client_can("workspace.configuration"):
@@ -30,18 +34,34 @@ def register(session: Session) -> None:
 
     def watch() -> None:
         """A few `stat` calls work in every editor, and for files outside its workspace too."""
-        asyncio.get_running_loop().call_later(WATCH_EVERY, watch)
+        nonlocal watching
+        if watching := time.monotonic() - heard < WATCH_FOR:
+            asyncio.get_running_loop().call_later(WATCH_EVERY, watch)
         if session.buffers and not session.protocol.was_shut_down:
             session.refresh()
 
+    def wake() -> None:
+        nonlocal heard
+        heard = time.monotonic()
+        if not watching:
+            watch()
+
+    session.protocol.on_message = wake
+
     @session.feature(types.INITIALIZED)
     async def initialized(_: types.InitializedParams) -> None:
-        if session.client_can("workspace.did_change_configuration.dynamic_registration"):
-            method = types.WORKSPACE_DID_CHANGE_CONFIGURATION
-            wish = types.Registration(method, method, {"section": SECTION})
-            session.client_register_capability(types.RegistrationParams([wish]))
+        watchers = [{"globPattern": pattern} for pattern in _WATCHED]
+        wishes = [
+            types.Registration(method, method, options)
+            for name, method, options in (
+                ("configuration", types.WORKSPACE_DID_CHANGE_CONFIGURATION, {"section": SECTION}),
+                ("watched_files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, {"watchers": watchers}),
+            )
+            if session.client_can(f"workspace.did_change_{name}.dynamic_registration")
+        ]
+        if wishes:
+            session.client_register_capability(types.RegistrationParams(wishes))
         session.refresh()
-        watch()
         await fetch()
 
     @session.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)

@@ -6,23 +6,24 @@ import time
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from lm_lsp.assist.assistant import appeals, batches
+from lm_lsp.assist.assistant import batches
 from lm_lsp.assist.draft import Draft
 from lm_lsp.assist.findings.checker import check_sentences
 from lm_lsp.assist.findings.finding import Finding
-from lm_lsp.assist.findings.second_opinion import second_opinions
 from lm_lsp.assist.report import report
+from lm_lsp.assist.surprise import Fits
+from lm_lsp.prose.document import Sentence
+from lm_lsp.server.appeals import start_appeals
 from lm_lsp.server.buffer import Buffer, Json
 from lm_lsp.server.progress import SlowWork
 from lm_lsp.server.session import Session
 from lm_lsp.settings import SECTION
 
-BATCH_CHARACTERS = 6000
+BATCH_CHARACTERS = 3000  # a batch takes about 3 kB of memory for each
 PAUSE = 1.2  # seconds without a keystroke, after which the writer has paused
 TYPING_DELAY = 0.03  # seconds; a keystroke's completion goes before its check
 COURTESY = 0.01  # seconds that a long check stands back after a completion
 PROGRESS_EVERY = 0.5  # seconds between the pushes of a long check
-APPEALS_EVERY = 2.0  # seconds between the reports of the reranker's opinions
 _SEVERITIES = {severity.name.lower(): severity.value for severity in types.DiagnosticSeverity}
 
 
@@ -63,7 +64,7 @@ class Diagnostics:
                 patient = not (buffer.pulled and self.can_release)
                 while work := self._awaited(buffer, patient):
                     await asyncio.shield(work)
-                    if not self._is_open(buffer):
+                    if not self.session.is_open(buffer):
                         raise JsonRpcException(
                             "The document was closed.", types.LSPErrorCodes.ContentModified
                         )
@@ -97,7 +98,7 @@ class Diagnostics:
         findings = buffer.reported
         if findings is None and buffer.settings.diagnostics:
             near = draft.document.sentences_between(start, min(end, start + BATCH_CHARACTERS))
-            batch = [sentence for _, sentence in near]
+            batch = [sentence for _, sentence in near if sentence not in draft.verdicts]
             draft.verdicts.record(batch, check_sentences(draft.models, batch))
             findings = report(draft)
         return [f for f in findings or () if f.start <= end and start <= f.end]
@@ -108,13 +109,10 @@ class Diagnostics:
             buffer.checking = asyncio.create_task(self._check(buffer))
         return buffer.checking
 
-    def _is_open(self, buffer: Buffer) -> bool:
-        return self.session.buffers.get(buffer.uri) is buffer
-
     async def _check(self, buffer: Buffer) -> None:
         await self.session.ready(buffer)
         with SlowWork(self.session, "Checking prose") as progress:
-            while self._is_open(buffer) and buffer.reported is None:
+            while self.session.is_open(buffer) and buffer.reported is None:
                 try:
                     buffer.reported = await self._findings(buffer, progress)
                 except Exception as error:
@@ -122,30 +120,9 @@ class Diagnostics:
                         f"{buffer.uri} could not be checked ({type(error).__name__})."
                     )
                     buffer.reported = []
-        if self._is_open(buffer) and not self.pulls:
+        if self.session.is_open(buffer) and not self.pulls:
             self._push(buffer, self._report(buffer))
-        if buffer.settings.reranker and (buffer.appealing is None or buffer.appealing.done()):
-            buffer.appealing = asyncio.create_task(self._appeal(buffer))
-
-    async def _appeal(self, buffer: Buffer) -> None:
-        """Has the reranker judge the suspects, those nearest the last edit first."""
-        session, done, shown = self.session, 0, time.monotonic()
-        with SlowWork(session, "Judging again with the reranker"):
-            while self._is_open(buffer) and buffer.settings.diagnostics:
-                draft = (await session.ready(buffer)).draft
-                batch = next(appeals(draft, buffer.last_edit), None)
-                if done and (not batch or time.monotonic() - shown > APPEALS_EVERY):
-                    self._show_opinions(buffer, draft)
-                    done, shown = 0, time.monotonic()
-                if not batch:
-                    return
-                try:
-                    verdicts = await session.second_opinion(second_opinions, draft.models, *batch)
-                except Exception as error:
-                    session.tell(f"The reranker failed ({type(error).__name__}).")
-                    verdicts = batch[1]
-                draft.verdicts.revise(batch[0], verdicts)
-                done += 1
+        start_appeals(self.session, buffer, self._show_opinions)
 
     def _show_opinions(self, buffer: Buffer, draft: Draft) -> None:
         if buffer.reported is None or buffer.reported == (findings := report(draft)):
@@ -168,14 +145,16 @@ class Diagnostics:
         ):
             if number and time.monotonic() - session.last_request < 5 * COURTESY:
                 await asyncio.sleep(COURTESY)
-            draft.verdicts.record(
-                batch,
-                await loop.run_in_executor(session.worker, check_sentences, draft.models, batch),
+            fits: dict[Sentence, Fits] = {}
+            found = await loop.run_in_executor(
+                session.worker, check_sentences, draft.models, batch, fits
             )
+            draft.verdicts.record(batch, found)
+            draft.verdicts.fits.update(fits)
             if (
                 buffer.project is not project
                 or buffer.lines.text is not text
-                or not self._is_open(buffer)
+                or not self.session.is_open(buffer)
             ):
                 return None
             progress.advance((number + 1) * BATCH_CHARACTERS / len(text))

@@ -1,9 +1,12 @@
 """Puts the server together, and runs it."""
 
 import asyncio
+import gc
 import logging
 import os
 import sys
+import threading
+from contextlib import suppress
 from typing import NoReturn
 
 from lsprotocol import types
@@ -32,7 +35,12 @@ def create_session(command: Values) -> Session:
     @session.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         diagnostics.choose_delivery()
+        _die_with(params.process_id)
         session.projects.configure(params.initialization_options, initial=True)
+
+    @session.feature(types.SHUTDOWN)
+    def shut_down(_: None) -> None:
+        session.buffers.clear()  # which ends their checks
 
     @session.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:
@@ -64,6 +72,19 @@ def create_session(command: Values) -> Session:
     return session
 
 
+def _die_with(editor: int | None) -> None:
+    """Its pipes may outlive it. A process that cannot be seen may be outside our container."""
+    import psutil
+
+    def wait(process: psutil.Process) -> None:
+        process.wait()
+        os._exit(1)
+
+    if editor:
+        with suppress(psutil.Error, ValueError):
+            threading.Thread(target=wait, args=[psutil.Process(editor)], daemon=True).start()
+
+
 def serve(command: Values) -> NoReturn:
     # These would log users' text and tracebacks; failures go to the editor's log instead.
     for name in ("pygls", "asyncio"):
@@ -71,15 +92,11 @@ def serve(command: Values) -> NoReturn:
     sys.setswitchinterval(SWITCH_INTERVAL)
     session = create_session(command)
     session.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
+    gc.freeze()  # what has been imported stays
     sys.stdout = sys.stderr  # a library's stray print must not reach the protocol
 
-    async def run() -> None:
-        ended = asyncio.Event()
-        read_messages(sys.stdin.buffer, session.protocol.receive, ended.set)
-        await ended.wait()
-
     try:
-        asyncio.run(run())
+        asyncio.run(read_messages(sys.stdin.buffer, session.protocol.receive))
         status = 0
     except (SystemExit, KeyboardInterrupt):
         status = 0 if session.protocol.was_shut_down else 1

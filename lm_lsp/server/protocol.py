@@ -17,6 +17,8 @@ class Protocol(LanguageServerProtocol):
     """pygls leaves a malformed request unanswered, and keeps its own copy of each document, whose
     lines break at characters where LSP's do not. This mends the one and drops the other."""
 
+    on_message: Callable[[], None] = staticmethod(lambda: None)
+
     def _register_builtin_features(self) -> None:
         super()._register_builtin_features()  # type: ignore[no-untyped-call]
         for method in (
@@ -38,10 +40,13 @@ class Protocol(LanguageServerProtocol):
         if not isinstance(data, dict):
             return self._refuse(None, Codes.InvalidRequest, "A message must be a JSON object.")
         identity, method = data.get("id"), data.get("method")
-        if not isinstance(identity, int | str):
+        if not isinstance(identity, int | str) or isinstance(identity, bool):
             identity = None
         is_reply = method is None and ("result" in data or "error" in data)
-        if data.get("jsonrpc") != "2.0" or not (is_reply or isinstance(method, str)):
+        well_formed = is_reply or (
+            isinstance(method, str) and ("id" in data) == (identity is not None)
+        )
+        if data.get("jsonrpc") != "2.0" or not well_formed:
             return self._refuse(
                 identity, Codes.InvalidRequest, "This is not a JSON-RPC 2.0 message."
             )
@@ -52,6 +57,8 @@ class Protocol(LanguageServerProtocol):
             except Exception:
                 fault = Codes.InvalidParams, f"The parameters of {method} are not valid."
             else:
+                if not is_reply:
+                    self.on_message()
                 return self.handle_message(message)
         if "id" in data and not is_reply:
             self._refuse(identity, *fault)
@@ -77,20 +84,23 @@ class Protocol(LanguageServerProtocol):
 
     def _send_response(self, msg_id: Any, result: Any = None, error: Any = None) -> None:
         if error is not None:
-            self._refuse(msg_id, error.code, error.message)  # pygls would attach a traceback
+            # pygls would attach a traceback, and an error's own message may quote the user's text.
+            internal = error.code == Codes.InternalError
+            self._refuse(
+                msg_id, error.code, error.message.split(":")[0] if internal else error.message
+            )
         else:
             self._send_data({"jsonrpc": "2.0", "id": msg_id, "result": result})
 
     def notify_plainly(self, method: str, params: object) -> None:
         """Send parameters that are already JSON."""
-        self._send_data({"jsonrpc": "2.0", "method": method, "params": params})
+        if not self._shutdown:
+            self._send_data({"jsonrpc": "2.0", "method": method, "params": params})
 
 
-def read_messages(
-    stream: BinaryIO, deliver: Callable[[bytes], None], ended: Callable[[], None]
-) -> None:
-    """Read on a thread of its own, which never keeps the process alive."""
-    loop = asyncio.get_running_loop()
+async def read_messages(stream: BinaryIO, deliver: Callable[[bytes], None]) -> None:
+    """Until the stream ends. It is read on a thread that never keeps the process alive."""
+    loop, bodies = asyncio.get_running_loop(), asyncio.Queue[bytes | None]()
 
     def read() -> None:
         length = None
@@ -101,8 +111,11 @@ def read_messages(
                 digits = line.rpartition(b":")[2].strip()
                 length = int(digits) if digits.isdigit() and int(digits) <= LONGEST_MESSAGE else 0
             elif not line.strip() and length is not None:
-                loop.call_soon_threadsafe(deliver, stream.read(length))
+                loop.call_soon_threadsafe(bodies.put_nowait, stream.read(length))
                 length = None
-        loop.call_soon_threadsafe(ended)
+        loop.call_soon_threadsafe(bodies.put_nowait, None)
 
     threading.Thread(target=read, daemon=True).start()
+    while (body := await bodies.get()) is not None:
+        deliver(body)
+        await asyncio.sleep(0)  # a request starts on the text as it was, before the next edit

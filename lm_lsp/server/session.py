@@ -1,7 +1,9 @@
 """The server's state: its open documents, their projects, and the models that they call for."""
 
 import asyncio
+import sys
 import time
+import traceback
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -52,6 +54,9 @@ class Session(LanguageServer):
             raise JsonRpcInvalidParams(f"The document {document.uri} is not open.")
         return self.buffers[document.uri]
 
+    def is_open(self, buffer: Buffer) -> bool:
+        return self.buffers.get(buffer.uri) is buffer
+
     def root_of(self, buffer: Buffer) -> Path | None:
         """Outside any project, the editor's folder stands for one."""
         folders = filter(
@@ -79,8 +84,7 @@ class Session(LanguageServer):
             wanted = {project.preferences.models_key for project in projects}
             self._assistants = {key: self._assistants[key] for key in wanted}
         if changed:
-            self.second_worker = ThreadPoolExecutor(1)  # runs the reranker
-        self.on_new_preferences(changed)
+            self.on_new_preferences(changed)
 
     def announce(self, project: Project) -> None:
         self.load(project.preferences)
@@ -153,6 +157,11 @@ class Session(LanguageServer):
         return value
 
     def report_server_error(self, error: Exception, source: Any) -> None:
-        """To the editor's log, never a pop-up."""
-        message = f"{type(error).__name__}: {error}"
+        """To the editor's log, never a pop-up. An error's own message may quote the user's text."""
+        if isinstance(error, JsonRpcException) and error.code != types.ErrorCodes.InternalError:
+            return  # the request's reply has said so
+        cause = sys.exception() or error
+        frames = traceback.extract_tb(cause.__traceback__)[-1:]
+        places = (f" in {Path(frame.filename).name}, line {frame.lineno}" for frame in frames)
+        message = type(cause).__name__ + "".join(places)
         self.window_log_message(types.LogMessageParams(types.MessageType.Error, message))

@@ -140,7 +140,9 @@ def _habits(
     lowered = {sentence: [form.lower() for form in forms] for sentence, forms in texts.items()}
     counts = Counter(pair for forms in lowered.values() for pair in pairwise(forms))
     repeated = [pair for pair, count in counts.most_common() if count >= HABIT_USES]
-    ids = np.array([models.ngram_id(word) for pair in repeated for word in pair], np.int64)
+    ids = np.array(
+        [models.form_facts(word).ngram_id for pair in repeated for word in pair], np.int64
+    )
     log_probs = models.ngram.score(ids, np.arange(0, len(ids), 2))[0][1::2]
     lifts = log_probs - np.log(models.ngram.unigram[ids[1::2]])
     strange = dict.fromkeys(

@@ -12,8 +12,8 @@ _GRAMMAR = frozenset(
 LEAST_COUNTED = 0.2
 # Rates are expected errors in 1,000 characters. A short text is taken to go on as most texts do.
 USUAL_RATE, USUAL_CHARACTERS = 0.7, 1200
-CARELESS_RATE = 1.35
-SLOPE, LARGEST_SHIFT = 3.0, 1.8
+CARELESS_RATE = 1.7
+SLOPE, LARGEST_SHIFT = 5.0, 2.2
 
 
 def expected_errors(findings: Iterable[Finding]) -> float:

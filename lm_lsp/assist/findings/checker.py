@@ -9,9 +9,9 @@ import numpy as np
 from lm_lsp.arrays import Flags, Floats, Ints
 from lm_lsp.assist.findings.edits import Edit, render
 from lm_lsp.assist.findings.features import describe
-from lm_lsp.assist.findings.finding import WEAKEST, Finding
+from lm_lsp.assist.findings.finding import THRESHOLDS, WEAKEST, WEAKEST_AMONG_ERRORS, Finding
 from lm_lsp.assist.findings.foreign import english_tokens
-from lm_lsp.assist.findings.judge import HOPELESS, probabilities
+from lm_lsp.assist.findings.judge import HOPELESS, calibrated, probabilities
 from lm_lsp.assist.findings.personal_evidence import personal_evidence
 from lm_lsp.assist.findings.proposers import propose
 from lm_lsp.assist.findings.reasons import reason
@@ -20,6 +20,7 @@ from lm_lsp.assist.findings.spacing import spacing_findings
 from lm_lsp.assist.findings.unusual import expectation, unusual_findings
 from lm_lsp.assist.models import Models
 from lm_lsp.assist.reading import Reading
+from lm_lsp.assist.surprise import Fits, fits_of
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
 from lm_lsp.lexicon.speller import NEAR_MISS_ROWS
@@ -41,7 +42,10 @@ class _Suspect(NamedTuple):
     edit: Edit | None = None
 
 
-def check_sentences(models: Models, sentences: Sequence[Sentence]) -> list[tuple[Finding, ...]]:
+def check_sentences(
+    models: Models, sentences: Sequence[Sentence], fits: dict[Sentence, Fits] | None = None
+) -> list[tuple[Finding, ...]]:
+    """`fits` is given the surprise map's numbers, where they come for free."""
     if not models.english:
         return [() for _ in sentences]
     if not (models.lexicon and models.judge and sentences):
@@ -50,6 +54,9 @@ def check_sentences(models: Models, sentences: Sequence[Sentence]) -> list[tuple
     english = english_tokens(reading)
     edits = propose(reading, english)
     logits = _logits(reading, edits) if edits else np.zeros(0)
+    if fits is not None and models.lstm and not models.own:
+        fits.update(zip(sentences, fits_of(reading), strict=True))
+    reading.forget_states()
     if models.personal:
         logits = logits + personal_evidence(reading, models.personal, edits, logits)
     return verdicts(reading, english, edits, logits)
@@ -96,9 +103,9 @@ def _judged(reading: Reading, edits: list[Edit], logits: Floats) -> Iterator[_Su
     raised = totals.copy()
     raised[slips] = np.maximum(totals[slips], PLAIN_SLIP)
     chances, totals = chances * (raised / totals)[groups], raised
-    worthy = np.flatnonzero(totals[groups] >= WEAKEST).tolist()
+    worthy = np.flatnonzero(totals[groups] >= 1.5 * WEAKEST_AMONG_ERRORS).tolist()
     for group, members in groupby(worthy, groups.__getitem__):
-        ranked = sorted(members, key=lambda n: -chances[n])
+        ranked = sorted(members, key=lambda n: (not edits[n].rule, -chances[n]))
         changes = [(n, change) for n in ranked if (change := render(reading, edits[n]))]
         if not changes or changes[0][0] != ranked[0]:
             continue
@@ -106,12 +113,14 @@ def _judged(reading: Reading, edits: list[Edit], logits: Floats) -> Iterator[_Su
         fixes = [
             (change.text, float(chances[n]))
             for n, change in changes
-            if change[:2] == (start, end) and chances[n] > WEAKEST_FIX * chances[best]
+            if change[:2] == (start, end)
+            and (edits[n].rule or chances[n] > WEAKEST_FIX * chances[best])
         ]
         texts, odds = zip(*fixes[:FIXES], strict=True)
         # A sure error with two good fixes is worth showing, though less than one with a single fix.
-        confidence = float(chances[best] + totals[group]) / 2
+        confidence = calibrated((chances[best] + totals[group]) / 2)
         edit = edits[best]
+        confidence = max(confidence, PLAIN_SLIP * bool(edit.rule))
         finding = Finding(
             start, end, edit.kind.code, "", texts, confidence, chances=() if edit.rule else odds
         )
@@ -151,10 +160,17 @@ def _mechanical(reading: Reading, english: Flags) -> Iterator[_Suspect]:
                 )
 
 
+def _precedence(suspect: _Suspect) -> tuple[bool, float]:
+    """A rule explains best, and mends the most."""
+    return not (suspect.edit and suspect.edit.rule), -suspect.finding.confidence
+
+
 def _verdict(reading: Reading, suspects: list[_Suspect]) -> tuple[Finding, ...]:
     kept: list[_Suspect] = []
-    for suspect in sorted(suspects, key=lambda suspect: -suspect.finding.confidence):
-        if suspect.finding.confidence >= WEAKEST and not any(
+    flawed = any(s.edit and s.finding.confidence >= THRESHOLDS["normal"] for s in suspects)
+    weakest = WEAKEST_AMONG_ERRORS if flawed else WEAKEST
+    for suspect in sorted(suspects, key=_precedence):
+        if suspect.finding.confidence >= weakest and not any(
             _clash(reading, suspect, other) for other in kept
         ):
             kept.append(suspect)
@@ -179,7 +195,7 @@ def _clash(reading: Reading, weaker: _Suspect, stronger: _Suspect) -> bool:
         return not one.fixes and apart < 3
     evident = weaker.edit.kind in _SELF_EVIDENT or _on_stranger(reading, weaker.edit)
     harmless = stronger.edit.kind in _CASE_KINDS if stronger.edit else bool(other.fixes)
-    return apart < (0 if evident or harmless else 2)
+    return apart < (0 if evident or harmless else 1)
 
 
 def _on_stranger(reading: Reading, edit: Edit) -> bool:

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from lm_lsp.settings import Sensitivity, Severity
 
-THRESHOLDS: dict[Sensitivity, float] = {"low": 0.7, "normal": 0.5, "high": 0.25}
-WEAKEST = 0.12  # a suspect that a second opinion, or a careless text, could still bring into view
-SURE = 0.9  # it is shown without waiting for a second opinion
-NEAR_CERTAIN = 0.97
+THRESHOLDS: dict[Sensitivity, float] = {"low": 0.6, "normal": 0.38, "high": 0.2}
+# The weakest suspect that a second opinion, or a careless text, could still bring into view: in
+# a sentence that seems right otherwise, and in one with an error.
+WEAKEST, WEAKEST_AMONG_ERRORS = 0.075, 0.03
+SURE = 0.85  # it is shown without waiting for a second opinion
+NEAR_CERTAIN = 0.95
 # Kinds whose fix cannot change what the writer meant.
 _MECHANICAL = ("spelling", "apostrophe", "a-an", "repeated-word", "confused-word", "compound")
 

@@ -13,6 +13,10 @@ OPTIONAL_MODELS = ("lstm", "ngram", "reread")  # the last is the LSTM's second l
 OWN_GAIN = "own gain"  # all that the judge is told by a model of the user's own
 HOPELESS = -4.0  # a logit that no further evidence would lift into view
 LAYERS = 3
+# It also learns from planted errors, which are commoner and plainer than real ones, and so it
+# claims too much. These are its claims, and how often they were right in cross-validation.
+_CLAIMED = (0, 0.12, 0.3, 0.5, 0.7, 0.8, 0.9, 0.97, 1)
+_BORNE_OUT = (0, 0.07, 0.2, 0.37, 0.54, 0.65, 0.8, 0.95, 1)
 Columns = dict[str, np.ndarray]  # a row for each edit
 Layers = list[tuple[Floats, Floats]]  # weights and biases, with one slice for each member
 
@@ -53,6 +57,10 @@ def panel_logits(layers: Layers, values: Floats) -> Floats:
     for layer, (weights, bias) in enumerate(layers):
         values = (np.maximum(values, 0) if layer else values) @ weights + bias
     return values.mean(0)[:, 0]
+
+
+def calibrated(confidence: float) -> float:
+    return float(np.interp(confidence, _CLAIMED, _BORNE_OUT))
 
 
 def probabilities(logits: Floats, groups: Ints) -> Floats:

@@ -11,7 +11,7 @@ from lm_lsp.assist.reading import Reading
 from lm_lsp.lm.lstm import LEFTWARD, RIGHTWARD
 
 REACH = 2  # tokens on each side
-AT_ONCE = 64  # edits, which bounds the memory
+AT_ONCE = 32  # edits, which bounds the memory
 
 
 def reread(reading: Reading, edits: Sequence[Edit]) -> Columns:
@@ -38,16 +38,16 @@ def _reread(reading: Reading, edits: Sequence[Edit]) -> Columns:
         owners, steps = expand(np.zeros_like(lengths), lengths)
         changed = begins[owners] + way * steps
         sides.append(sweep.sides.take(picks, 0, mode="clip"))
-        sides[-1][changed] = lstm.sides(way, states[changed])
+        sides[-1][changed] = lstm.sides(way, states, changed)
 
     _, inner = expand(edges[:-1] + 1, edges[1:] - 1)
-    lift, slots = np.zeros(len(picks)), lstm.slots(sides[0][inner - 1], sides[1][inner + 1])
+    lift, slots = np.zeros(len(picks)), lstm.slots(sides, inner, inner + 1)
     frequencies = windows.log_frequencies[inner]
     lift[inner] = reading.fit_words(slots, text.words[inner], frequencies) - frequencies
     old_lift = np.where(reading.inside, reading.fit - reading.log_frequency, 0)
     lefts, rights = picks[edges[:-1]] + 1, picks[edges[1:] - 1]
     flawed = totals(_chance(reading.flaws), lefts, rights)
-    still_flawed = totals(_chance(lstm.flaws(*sides)), edges[:-1] + 1, edges[1:] - 1)
+    still_flawed = totals(_chance(lstm.flaws(sides)), edges[:-1] + 1, edges[1:] - 1)
     lift, old_lift = lift.clip(-10, 10), old_lift.clip(-10, 10)
     return {
         "left gain": totals(lift, edges[:-1] + 1, firsts) - totals(old_lift, lefts, starts),

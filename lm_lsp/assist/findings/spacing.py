@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lm_lsp.assist.findings.finding import Finding
 from lm_lsp.kinds import Kind
 
-CONFIDENCE = 0.8
+CONFIDENCE = 0.9
 # Each pattern comes with its fix, its kind and its reason.
 _RULES = [
     (re.compile(pattern), fix, kind, reason)

@@ -49,7 +49,7 @@ _WORDY = re.compile(
     rf"(?<![\w'’-])(?:{'|'.join(_SHORTER)})(?![\w'’-])".replace(" ", r"\s+"),
     re.IGNORECASE | re.ASCII,
 )
-_NOT_WORDY = re.compile(r"(?:\b(?:a|the|put|is|are|was|were)\s+)\Z", re.IGNORECASE)
+_NOT_WORDY = re.compile(r"\b(?:a|the|is|are|was|were|put(?:\s+\w+){0,2})\s+\Z", re.IGNORECASE)
 
 
 def long_sentence(prose: str) -> Iterator[Finding]:
@@ -63,7 +63,7 @@ def wordy_phrases(prose: str) -> Iterator[Finding]:
         phrase = " ".join(match[0].split())
         # "The prior to use" and "put it in order to" are other constructions.
         if phrase.lower() in ("prior to", "in order to") and _NOT_WORDY.search(
-            prose[max(match.start() - 8, 0) : match.start()]
+            prose[max(match.start() - 24, 0) : match.start()]
         ):
             continue
         short = match_case(_SHORTER[phrase.lower()], phrase)

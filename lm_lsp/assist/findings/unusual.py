@@ -20,7 +20,7 @@ COMMON_ROWS = 12_000
 EXPECTED = 3
 # A finding with a fix comes first, until the wording is odder than one error could make it.
 _EXCESSES = (-2, 0, 4, 8, 20)
-_CONFIDENCES = (THRESHOLDS["high"], THRESHOLDS["normal"], THRESHOLDS["normal"] + 0.01, 0.99, 1)
+_CONFIDENCES = (THRESHOLDS["high"], THRESHOLDS["normal"], THRESHOLDS["normal"] + 0.01, 0.97, 1)
 
 
 def _oddness(reading: Reading, english: Flags) -> Floats:
@@ -55,7 +55,7 @@ def unusual_findings(reading: Reading, english: Flags) -> Iterator[tuple[int, in
 def expectation(reading: Reading, start: int, end: int) -> str:
     tokens = np.arange(start, end)
     worst = int(tokens[np.argmin((reading.fit - reading.log_frequency)[tokens])])
-    words = [word for word, _ in reading.expected(worst, EXPECTED)]
+    words = [word for word, _ in reading.expected(worst, EXPECTED, common=True)]
     expected = listed(words) if words else "a name or a number"
     return (
         "This wording is unusual: a word may be missing or out of order. "

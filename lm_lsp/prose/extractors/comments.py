@@ -9,6 +9,7 @@ from pygments.token import Comment, String
 
 from lm_lsp.prose.blocks import Extracted, Format, Register
 from lm_lsp.prose.extractors import rst
+from lm_lsp.prose.extractors.code_sections import section_finder
 from lm_lsp.prose.extractors.plain import FENCED_CODE, line_blocks
 from lm_lsp.prose.painting import BREAK, DIRECTIVE, ITEM, Rule, directives, painted, primed
 from lm_lsp.prose.tokens import MARKUP, PLACEHOLDER
@@ -113,4 +114,4 @@ def comment_format(language: str) -> Format:
             yield from directives(source, start, end)
         yield from line_blocks(painted("".join(pieces), _RULES), Register.TERSE)
 
-    return Format(language, extract, is_code=True)
+    return Format(language, extract, section_finder(language), is_code=True)

@@ -5,7 +5,7 @@ import re
 from html.parser import HTMLParser
 
 from lm_lsp.prose.blocks import Extracted, Format
-from lm_lsp.prose.containers import HTML_COMMENT, Container
+from lm_lsp.prose.containers import HTML_COMMENT, Container, SectionScanner
 from lm_lsp.prose.painting import (
     BREAK,
     COMMENT,
@@ -79,4 +79,5 @@ def extract(text: str) -> Extracted:
     return blocks_of(text, EXTRA_SPACES(str(painter.canvas)), painter.asides)
 
 
-FORMAT = Format("html", extract)
+_BLOCK_END = r"(?i:</(?:p|h[1-6]|li|dd|tr|div|section|blockquote)>)"
+FORMAT = Format("html", extract, SectionScanner(HTML_COMMENT, VERBATIM, boundary=_BLOCK_END))

@@ -146,7 +146,7 @@ def _entry_row(word: str, entry: Entry) -> tuple[object, ...]:
     )
 
 
-def build_characters(words: list[str], path: Path) -> None:
+def build_characters(words: Sequence[str], path: Path) -> None:
     """A model of how words are spelled. Each word counts once, as a new word would."""
     letters = [letter for word in words for letter in (*word, END)]
     distinct, counts = np.unique(letters, return_counts=True)

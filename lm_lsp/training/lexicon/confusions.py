@@ -1,7 +1,7 @@
 """Works out, for each real word, the other real words that a writer may have meant."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 
 import numpy as np
@@ -105,7 +105,7 @@ def _inflections(
                          if b not in paradigm[one] and b in paradigm[other][:1]]  # fmt: skip
 
 
-def _near_homophones(words: list[str], sounds: dict[str, list[tuple[str, ...]]]) -> Pairs:
+def _near_homophones(words: Sequence[str], sounds: dict[str, list[tuple[str, ...]]]) -> Pairs:
     """Longer words that differ only in their first vowel's sound: accept and except."""
     keyed = []
     for word in words:

@@ -120,6 +120,14 @@ def _model(
     return NgramModel(vocabulary, levels)
 
 
+def shrink_children(model: NgramModel) -> None:
+    """To a byte each. They only ever grow, so the rest is told by where they pass a multiple."""
+    for level in model.levels[1:-1]:
+        steps = np.diff(level.children >> 8, prepend=0).astype(np.int64)
+        level.carries = np.repeat(np.arange(len(steps)), steps)
+        level.children = level.children.astype(np.uint8)
+
+
 def quantise(model: NgramModel) -> None:
     """To 8 bits a value, or 16 for unigrams. Every log value must be finite and at most 0."""
     for n, level in enumerate(model.levels):

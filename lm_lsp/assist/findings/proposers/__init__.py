@@ -15,12 +15,12 @@ from lm_lsp.assist.findings.proposers import (
 from lm_lsp.assist.reading import Reading
 
 _FROM_LEXICON = (
+    *grammar.RULES,
     spelling.misspellings,
     case.capitals,
     small_words.a_or_an,
     small_words.repeats,
     spelling.abbreviations,
-    *grammar.RULES,
 )
 _FROM_LSTM = (
     real_words.confusions,

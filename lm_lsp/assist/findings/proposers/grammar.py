@@ -47,10 +47,10 @@ def verb_patterns(reading: Reading, settled: Flags) -> Iterator[Edit]:
         reading, settled, reading.among({"to"}) & doubted, reading.of_class(WordClass.VERB)
     ):
         yield from _other_pattern(reading, at, True)
-    gerunds = reading.of_class(WordClass.GERUND) & (
+    doubted = reading.of_class(WordClass.GERUND) & (
         np.maximum(doubt, reading.doubt(Flaw.GAP)) > 0.5
     )
-    for at in _runs(reading, settled, reading.word & ~reading.among({"to"}), gerunds):
+    for at in _runs(reading, settled, reading.word & ~reading.among({"to"}), doubted):
         yield from _other_pattern(reading, at + 1, False)
 
 
@@ -60,7 +60,9 @@ def infinitives(reading: Reading, english: Flags) -> Iterator[Edit]:
     active = reading.of_class(WordClass.VERB) & ~np.roll(reading.of_class(WordClass.DETERMINER), 1)
     for at in _runs(reading, english, active, reading.among({"to"}), verb):
         lemmas, written = _lemmas(reading, at, "VB", "VBZ"), reading.forms[at]
-        # "A permit to build" has a noun, and "the tools that we recommend to use" an object.
+        if reading.forms[at - 1].lower() in _SUBJECTS and not _is_main_verb(reading, at):
+            continue  # as in "anyone I allow to use it"
+        # "A permit to build" has a noun.
         if lemmas & usage_notes.NEED_AN_OBJECT and (
             "permit" not in lemmas or reading.forms[at - 1].lower() in ("it", "this", "which")
         ):
@@ -73,19 +75,64 @@ def infinitives(reading: Reading, english: Flags) -> Iterator[Edit]:
             yield from _other_pattern(reading, at + 1, True, f"'{written}' takes the -ing form.")
 
 
+def gerunds(reading: Reading, english: Flags) -> Iterator[Edit]:
+    """As in "look forward to see", where "to" is a preposition."""
+    looking = reading.among({"look", "looks", "looked", "looking"})
+    verb = reading.of_class(WordClass.VERB) & (reading.shape == LOWER)
+    objects = reading.of_class(WordClass.PRONOUN | WordClass.DETERMINER) | reading.among({"from"})
+    verb &= np.roll(objects, -1) | ~reading.of_class(_NOMINAL)
+    for at in _runs(
+        reading, english, looking, reading.among({"forward"}), reading.among({"to"}), verb
+    ):
+        assert reading.models.lexicon
+        for new in other_pattern(reading.models.lexicon, reading.forms[at + 3], after_to=True):
+            rule = "'look forward to' takes the -ing form."
+            yield Edit(at + 3, at + 4, new, Kind.VERB_PATTERN, rule=rule)
+
+
+def light_verbs(reading: Reading, english: Flags) -> Iterator[Edit]:
+    """As in "made an experiment". In "make the experiment work", the noun is no object."""
+    lexicon = reading.models.lexicon
+    assert lexicon
+    nouns = reading.among(noun for _, noun in usage_notes.LIGHT_VERBS) & (reading.shape == LOWER)
+    nouns &= np.roll(reading.of_class(WordClass.PREPOSITION) | reading.among(".,;!?"), -1)
+    between = reading.among({"a", "an", "some", "many", "several", "my", "our"})
+    for noun in np.flatnonzero(nouns & english).tolist():
+        at = noun - 1 - int(between[noun - 1])
+        # After a noun, "did" may open a question, and "made" may describe the noun.
+        if reading.forms[at - 1].lower() in (*_SUBJECTS, "to", "have", "has", "had"):
+            for lemma, tag in lexicon.analyses(reading.forms[at])[:1]:
+                if right := usage_notes.LIGHT_VERBS.get((lemma, reading.forms[noun])):
+                    tag = "VBN" if tag == "VBD" and reading.forms[at - 1][:2] == "ha" else tag
+                    rule = f"'{reading.forms[noun]}' goes with '{right}', and not with '{lemma}'."
+                    for form in lexicon.inflect(right, tag)[:1]:
+                        yield Edit(at, at + 1, (form,), Kind.COLLOCATION, rule=rule)
+
+
 def _is_main_verb(reading: Reading, token: int) -> bool:
     """Whether a pronoun that opens its clause is its subject."""
     helping = reading.of_class(WordClass.AUXILIARY | WordClass.ADVERB)
     while helping[token - 1]:
         token -= 1
-    opens = reading.opening[token - 1] or reading.forms[token - 2] in (",", "and", "but", "so")
+    opens = reading.opening[token - 1] or reading.forms[token - 2] in (
+        ",",
+        "and",
+        "but",
+        "so",
+        "because",
+    )
     return bool(opens) and reading.forms[token - 1].lower() in _SUBJECTS
 
 
 def conditionals(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "if we would have used". After "I wonder", "if" means "whether"."""
     reporting = np.roll(reading.among(usage_notes.ASKING), 1)
-    opening = reading.among({"if"}) & ~reporting & ~np.roll(reporting, 1)
+    opening = (
+        reading.among({"if"})
+        & ~np.roll(reading.among({"as"}), 1)
+        & ~reporting
+        & ~np.roll(reporting, 1)
+    )
     words = (reading.among(w) for w in (_SUBJECTS, {"would"}, {"have"}))
     for at in _runs(reading, english, opening, *words, reading.of_class(WordClass.PAST)):
         rule = "A condition in the past takes 'had', and only its result takes 'would have'."
@@ -94,7 +141,7 @@ def conditionals(reading: Reading, english: Flags) -> Iterator[Edit]:
 
 def mass_nouns(reading: Reading, english: Flags) -> Iterator[Edit]:
     plain = (reading.shape == LOWER) | reading.opening
-    plural = reading.among(f"{noun}s" for noun in MASS_NOUNS - {"traffic"}) & plain
+    plural = reading.among(f"{noun}s" for noun in MASS_NOUNS - {"traffic", "feedback"}) & plain
     singular = reading.among(MASS_NOUNS) & plain
     if not (plural | singular).any():
         return
@@ -152,4 +199,4 @@ def comparatives(reading: Reading, english: Flags) -> Iterator[Edit]:
             yield Edit(at, at + 1, (), Kind.EXTRA_WORD, rule=rule)
 
 
-RULES = (infinitives, conditionals, mass_nouns, inversions, comparatives)
+RULES = (infinitives, gerunds, light_verbs, conditionals, mass_nouns, inversions, comparatives)

@@ -69,7 +69,7 @@ def confusions(reading: Reading, settled: Flags) -> Iterator[Edit]:
     wanted &= ~((kinds == Kind.SMALL_WORD) & reading.placeholder[tokens + 1])
     wanted &= ~(_is_title(reading)[tokens] & (kinds != Kind.HOMOPHONE))
     tokens, rows, kinds, words = tokens[wanted], rows[wanted], kinds[wanted], words[wanted]
-    gains = lstm.fit(reading.at_token[tokens], words) - reading.fit[tokens]
+    gains = lstm.fit(reading.at_token, words, tokens) - reading.fit[tokens]
     good = gains + reading.doubt(Flaw.WORD)[tokens] > _LEAST_GAIN[kinds]
     for token, row, kind in np.column_stack([tokens, rows, kinds])[good].tolist():
         word = lexicon.words[row]

@@ -15,7 +15,6 @@ from lm_lsp.lm.encoding import RESERVED, Flaw
 from lm_lsp.lm.lstm import Slots
 
 LEAST_COLLOCATION_GAIN = 3.5
-GUESSED_WORDS = 2000  # the commonest
 GUESSES = 3
 LEAST_DOUBT, LEAST_GAIN, LEAST_FIT = 1.0, 4.0, -2.0
 
@@ -62,12 +61,12 @@ def _best(
     assert lstm
     if not len(places):
         return
-    words = np.arange(len(lstm.encoder.words))[len(RESERVED) : GUESSED_WORDS]
-    fits = lstm.fit_each(slots, words)
+    fits = lstm.fit_common(slots)
+    fits[:, : len(RESERVED)] = -np.inf
     best = np.argpartition(-fits, GUESSES, 1)[:, :GUESSES]
     good = np.take_along_axis(fits, best, 1) + reading.slack > np.maximum(bars, LEAST_FIT)[:, None]
     for row, rank in np.argwhere(good).tolist():
-        word = lstm.encoder.words[words[best[row, rank]]]
+        word = lstm.encoder.words[best[row, rank]]
         # The models cannot know what the writer means to deny, and "a" or "an" goes by sound.
         if (
             reading.entry_of(word).row >= 0
