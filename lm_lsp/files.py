@@ -18,6 +18,10 @@ class Binary(LmLspError):
     pass
 
 
+class TooLarge(LmLspError):
+    pass
+
+
 class TextFile(NamedTuple):
     text: str = ""
     encoding: str = "utf_8"
@@ -32,7 +36,7 @@ def read_stream(stream: BinaryIO) -> TextFile:
 
     data = stream.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
-        raise LmLspError(f"it is over the limit of {LARGEST_FILE // 10**6} MB")
+        raise TooLarge(f"it is over the limit of {LARGEST_FILE // 10**6} MB")
     match = from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
     ).best()

@@ -13,7 +13,8 @@ _PART = re.compile(r"(?:(\d*\.?\d+)\s*\*\s*)?(.*)", re.DOTALL)
 
 def is_hub_name(name: str, base: str | os.PathLike[str] = "") -> bool:
     """Whether it is OWNER/MODEL, and no file or folder has that name."""
-    return bool(_HUB_NAME.fullmatch(name)) and not os.path.lexists(os.path.join(base, name))
+    places = name, os.path.join(base, name)
+    return bool(_HUB_NAME.fullmatch(name)) and not any(map(os.path.lexists, places))
 
 
 def parts_of(setting: str) -> list[tuple[float | None, str]]:

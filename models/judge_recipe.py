@@ -69,7 +69,7 @@ def _report(
         for level, threshold in THRESHOLDS.items():
             print(title, name, level, validation.tally(examples[name], outcomes, threshold))
     print(title, "calibration", validation.calibration(labelled))
-    thresholds = np.arange(10, 100, 5) / 100
+    thresholds = np.arange(10, 96, 2) / 100
     return {
         name: {
             str(at): validation.tally(examples[name], outcomes, at) for at in thresholds.tolist()

@@ -22,6 +22,7 @@ from lm_lsp.lm.loading import open_model
 from lm_lsp.storage import ModelFolder
 from lm_lsp.training.neural import checkpoint, runner
 from lm_lsp.training.neural.jobs import Design, new_model
+from lm_lsp.training.neural.pairs import pair_tokens
 from lm_lsp.training.text_ids import Source
 
 SOUNDS = {"cat": "purrs", "dog": "barks", "cow": "moos"}
@@ -303,6 +304,12 @@ def test_a_line_that_could_only_be_garbled_is_kept(rewriter):
     )
     assert (status, output) == (2, f"é\n\n{'a' * 50}\nB !\n")
     assert "line 1" in errors and "line 3" in errors
+
+
+@pytest.mark.parametrize("line", ['a, b\tsay "x"', '"a, b"\t"say ""x"""\t'])
+def test_pairs_may_come_from_a_spreadsheet(tmp_path, line):
+    (pairs := tmp_path / "pairs.tsv").write_text(f"{line}\r\n", "utf-16")
+    assert list(pair_tokens(pairs, "word")) == [["a,", "b", "</s>", "say", '"x"', "</s>"]]
 
 
 @pytest.mark.parametrize("line", ["no tab", "a\tb\tc", "\tb", f"a\t{'b' * 1001}"], ids=len)

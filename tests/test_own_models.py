@@ -152,6 +152,17 @@ def test_generation_follows_its_seed(trained):
     assert run("generate", "Thank you", "--seed", "1", "--top-k", "5")[1].startswith("Thank you")
 
 
+def test_training_text_may_be_saved_as_a_document_is(tmp_path):
+    saved = set()
+    for encoding, line_end in [("utf-8", "\n"), ("utf-16", "\r\n"), ("cp1252", "\r")]:
+        (text := tmp_path / "text").write_bytes(
+            f"The café is open.{line_end}So is ours.".encode(encoding)
+        )
+        assert main(["train", "ngram", str(text), "-o", str(tmp_path / "model")]) == 0
+        saved.add((tmp_path / "model" / "manifest.json").read_text())
+    assert len(saved) == 1
+
+
 def test_limits_and_conversion(trained, tmp_path):
     model = trained(ENGLISH, "--vocabulary", 5, "--max-mb", 0.0001)
     assert main(["convert", model, str(tmp_path / "m.arpa.gz")]) == 0
@@ -166,7 +177,7 @@ def test_limits_and_conversion(trained, tmp_path):
     ("content", "output", "cause"),
     [
         (b" \n", "new", "no words"),
-        (b"\xff\xfeA\0", "new", "not text in UTF-8"),
+        (b"\x89PNG\0\0\0", "new", "not text in UTF-8"),
         (b"a", ".", "not a model's"),
     ],
 )

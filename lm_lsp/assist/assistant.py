@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from lm_lsp.arrays import batched
 from lm_lsp.assist.alternatives import Alternative, alternatives
 from lm_lsp.assist.completion import Completer, Suggestion
 from lm_lsp.assist.draft import Draft
@@ -181,11 +182,4 @@ def appeals(draft: Draft, near: int = 0) -> Iterator[tuple[Sequence[Sentence], S
 def batches(
     sentences: Iterable[Sentence], characters: int = BATCH_CHARACTERS
 ) -> Iterator[list[Sentence]]:
-    batch, size = [], 0
-    for sentence in sentences:
-        batch.append(sentence)
-        if (size := size + len(sentence.prose)) >= characters:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return batched(sentences, lambda sentence: len(sentence.prose), characters)

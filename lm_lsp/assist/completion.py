@@ -15,6 +15,7 @@ from lm_lsp.lm.interface import as_passage
 from lm_lsp.prose.cursor import Cursor, cursor_at
 from lm_lsp.prose.style import capitalised, match_apostrophes, match_case
 from lm_lsp.prose.tokens import is_word
+from lm_lsp.word_file import taken
 
 CONSIDERED = 16  # beyond the number asked for, since some are refused or merged
 CAPITAL_NOT_TYPED = 0.03  # how often a word with a capital is begun without
@@ -122,9 +123,7 @@ class Completer:
         probs = self._distribution(cursor)
         span = vocabulary.starting_with(prefix)
         best = (span.start + largest(probs[span], count + CONSIDERED)).tolist()
-        found = dict(
-            zip(map(vocabulary.words.__getitem__, best), probs[best].tolist(), strict=True)
-        )
+        found = dict(zip(taken(vocabulary.words, best), probs[best].tolist(), strict=True))
         total = float(probs[span].sum())
         own, lower = probs[len(vocabulary) :], prefix.lower()
         for number in np.flatnonzero(own).tolist():

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from lm_lsp.arrays import offsets
+from lm_lsp.arrays import batched, offsets
 from lm_lsp.assist.models import Models
 from lm_lsp.assist.own_model import open_named
 from lm_lsp.errors import LmLspError
@@ -15,7 +14,7 @@ from lm_lsp.lm.interface import LanguageModel, as_passage, has_pieces
 from lm_lsp.lm.texts import split_lines
 from lm_lsp.lm.vocabulary import UNKNOWN
 
-BATCH = 2000  # sentences
+BATCH_TOKENS = 20_000
 
 
 class Evaluation(NamedTuple):
@@ -37,7 +36,7 @@ def evaluate(models: Models, setting: str, lines: Sequence[str], pretokenized: b
     sentences = _tokens(model, lines, unit, pretokenized)
     nats = spelling = 0.0
     tokens = unknown = 0
-    while batch := list(islice(sentences, BATCH)):
+    for batch in batched(sentences, len, BATCH_TOKENS):
         log_probs = model.log_probs([as_passage(batch)] if model.facts.get("remembers") else batch)
         strangers = [
             form for forms in batch for form in forms if form == UNKNOWN or not model.knows(form)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lm_lsp.arrays import Flags, Floats, Ints, expand, largest, numbered, offsets, totals
+from lm_lsp.arrays import Flags, Floats, Ints, expand, largest, numbered, offsets, shifted, totals
 from lm_lsp.assist.models import Models
 from lm_lsp.lexicon.articles import article_for
 from lm_lsp.lexicon.lexicon import Entry
@@ -73,7 +73,7 @@ class Reading:
         lowered, types = numbered([form.lower() for form in self._distinct])
         self._lowered, self._lower_types = {f: n for n, f in enumerate(lowered)}, types[self._types]
         self.placeholder = self.among({PLACEHOLDER})
-        self.opening = np.roll(self.among(_OPENERS), 1)  # where a capital may be due to position
+        self.opening = shifted(self.among(_OPENERS), 1)  # where a capital may be due to position
 
     def among(self, forms: Iterable[str]) -> Flags:
         """Which tokens are one of some lower-case forms."""

@@ -77,23 +77,32 @@ class Usage:
         self.document, self.lexicon = document, lexicon
         self.counts: Counter[str] = Counter()
         self.in_code: Counter[str] = Counter()
-        self._variable: set[str] = set()  # terms, once seen, that could be written another way
+        self._variable: set[str] = set()  # terms that could be written another way
         self._words: dict[Section, _Words] = {}
         self._unwanted: dict[str, Unwanted] = {}
         self._text: str | None = None  # as last counted
         self._votes: list[int] = []
         self._found: dict[Section, list[Finding]] = {}
+        self._homes: dict[str, set[Section]] = {}  # of the terms that have been in a tie
+        self._places: dict[Section, int] = {}
 
     def update(self) -> "Usage":
         if self._text is self.document.text:
             return self
-        self._text, self._votes = self.document.text, []
+        self._text, self._votes, self._places = self.document.text, [], {}
         sections = set(self.document.sections)
         for section in self._words.keys() - sections:
             words = self._words.pop(section)
             self.counts.subtract(words.prose)
             self.in_code.subtract(words.code)
             self._found.pop(section, None)
+            for term in self._homes.keys() & words.prose:
+                self._homes[term].remove(section)
+            # A word that is gone leaves no trace, or a long session would keep every typo.
+            for counts, terms in ((self.counts, words.prose), (self.in_code, words.code)):
+                for term in {term for term in terms if not counts[term]}:
+                    del counts[term]
+            self._variable -= {term for term in words.prose if term not in self.counts}
         for section in sections - self._words.keys():
             self.add(section)
         return self
@@ -107,6 +116,8 @@ class Usage:
         for term in {term for term in prose if term not in self.counts}:
             if "-" in term or (self.lexicon and self.lexicon.entry(term).dialects):
                 self._variable.add(term)
+        for term in self._homes.keys() & prose if self._homes else ():
+            self._homes[term].add(section)
         self.counts.update(words.prose)
         self.in_code.update(words.code)
 
@@ -176,7 +187,7 @@ class Usage:
     def _other_dialects(self, dialect: Dialect) -> dict[str, Unwanted]:
         found, spelling = {}, self.spelling(dialect)
         for term in self._variable if dialect != "any" else ():
-            if self.lexicon and self.counts[term] and self._dialects(term):
+            if self.lexicon and self._dialects(term):
                 other = self.lexicon.respelled(term, spelling)
                 if other != term and not self._dialects(term) & DIALECTS[dialect]:
                     found[term] = Unwanted(
@@ -186,8 +197,8 @@ class Usage:
 
     def _mixed_dialects(self) -> dict[str, Unwanted]:
         families: defaultdict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-        for term in sorted(self._variable):
-            if self.lexicon and self.counts[term] and self._dialects(term):
+        for term in sorted(term for term in self._variable if "-" not in term):
+            if self.lexicon and self._dialects(term):
                 american = self.lexicon.respelled(term, DIALECTS["US"])
                 families[_INFLECTION.sub("", american)][term != american].append(term)
         found = {}
@@ -203,24 +214,23 @@ class Usage:
         found = {}
         for term in self._variable:
             closed = term.replace("-", "")
-            if (
-                closed != term
-                and self.counts[term]
-                and self.counts[closed]
-                and not _DISTINCT.match(term)
-            ):
+            if closed != term and closed in self.counts and not _DISTINCT.match(term):
                 (rarer,), (usual,) = self._by_use([term], [closed])
                 found[rarer] = _inconsistent(usual, usual)
         return found
+
+    def _first_use(self, term: str) -> tuple[int, int]:
+        if term not in self._homes:
+            self._homes[term] = {s for s, words in self._words.items() if term in words.prose}
+        if not self._places:
+            self._places = {section: n for n, section in enumerate(self.document.sections)}
+        return min((self._places[s], self._words[s].prose.index(term)) for s in self._homes[term])
 
     def _by_use(self, one: list[str], other: list[str]) -> tuple[list[str], list[str]]:
         """The rarer first. Of two that are used as often, the one that came first is the usual."""
         lead = sum(self.counts[t] for t in one) - sum(self.counts[t] for t in other)
         if not lead:
-            words = (
-                word for section in self.document.sections for word in self._words[section].prose
-            )
-            lead = 1 if next(word for word in words if word in one or word in other) in one else -1
+            lead = 1 if min(map(self._first_use, one)) < min(map(self._first_use, other)) else -1
         return (other, one) if lead > 0 else (one, other)
 
 

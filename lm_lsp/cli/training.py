@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def add_corpus(parser: argparse.ArgumentParser, name: str = "TEXT", unit: str = "word") -> None:
     add = parser.add_argument
-    add("texts", nargs="+", type=Path, metavar=name, help="UTF-8, plain or .gz, .bz2 or .xz")
+    add("texts", nargs="+", type=Path, metavar=name, help="plain, or .gz, .bz2 or .xz")
     add("-o", "--output", type=Path, required=True, metavar="DIR")
     add("--unit", choices=("word", "char"), help=f"({unit})")
     add("--vocabulary", type=positive, metavar="N", help="keep N words; the rest become <unk>")

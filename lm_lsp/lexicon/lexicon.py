@@ -74,6 +74,7 @@ class Lexicon:
         self.confusions = Confusions(*(folder.array(f"confusion_{n}") for n in Confusions._fields))
         self._terms: dict[str, Entry] = {}
         self.entry = lru_cache(12_000)(self._entry)
+        self.respelled = lru_cache(2_000)(self._respelled)
 
     def add_terms(self, terms: Mapping[str, float]) -> None:
         """Take a project's own words, with their log-frequencies there, as jargon."""
@@ -110,7 +111,7 @@ class Lexicon:
             int(row),
         )
 
-    def respelled(self, word: str, spellings: int) -> str:
+    def _respelled(self, word: str, spellings: int) -> str:
         """A word as one of some spellings has it, or else as it is."""
         if spellings and not self.entry(word).is_right_in(spellings):
             for forms in self._respellings.select(word):

@@ -15,7 +15,8 @@ def is_transformer(name: str) -> bool:
 
 def locate(name: str) -> Path:
     """A folder, or the downloaded copy of a model on the Hugging Face hub."""
-    require("transformers", f"The model '{name}'")
+    absent = f"There is no file or folder '{name}', and a model from the hub"
+    require("transformers", absent if is_hub_name(name) else f"The model '{name}'")
     folder = Path(name).expanduser()
     if is_hub_name(name):
         from huggingface_hub import try_to_load_from_cache

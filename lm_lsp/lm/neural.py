@@ -12,6 +12,7 @@ from lm_lsp.lm.states import RecentStates
 from lm_lsp.lm.vocabulary import END, Vocabulary
 from lm_lsp.storage import ModelFolder
 
+STEPS_AT_ONCE = 2000
 SOFTMAX_CELLS = 2_000_000  # of the whole-vocabulary rows that are held at once
 
 
@@ -53,7 +54,11 @@ class NeuralModel:
     def _guesses(self, tree: PrefixTree) -> Floats:
         """One for each node. The nodes of one depth are read together."""
         if len(tree.tokens) == tree.depths.max(initial=0) + 1:  # it has no branches
-            return self.backend.run("read", tree.tokens[:, None], self._fresh)[0][:, 0]
+            parts, last = [], self._fresh
+            for ids in np.split(tree.tokens, range(STEPS_AT_ONCE, len(tree.tokens), STEPS_AT_ONCE)):
+                part, last = self.backend.run("read", ids[:, None], last)
+                parts.append(part[:, 0])
+            return np.concatenate(parts)
         guesses = np.zeros((len(tree.tokens), self.facts["shape"]["width"]), np.float32)
         order = np.argsort(tree.depths, kind="stable")
         above: Ints = np.array([-1])

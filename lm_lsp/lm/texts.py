@@ -2,16 +2,18 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from lm_lsp.errors import LmLspError
-from lm_lsp.files import cause
+from lm_lsp.files import Binary, TooLarge, cause, read_stream
 from lm_lsp.prose.sentences import sentences_of
 
 SPACE = "<space>"  # as a character model's token
@@ -20,10 +22,21 @@ _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open
 
 
 def open_text(path: Path, mode: str = "r") -> Any:
-    """Plain or compressed, by its suffix; "-" is standard input."""
+    """In UTF-8, plain or compressed, by its suffix; "-" is standard input."""
     source = sys.stdin.fileno() if str(path) == "-" else path
-    encoding = "utf-8-sig" if mode == "r" else "utf-8"
-    return _OPENERS.get(path.suffix.lower(), open)(source, f"{mode}t", encoding=encoding)
+    return _opener(path)(source, f"{mode}t", encoding="utf-8-sig" if mode == "r" else "utf-8")
+
+
+def _opener(path: Path) -> Any:
+    return _OPENERS.get(path.suffix.lower(), open)
+
+
+def _reader(path: Path) -> Any:
+    """A file of a document's size may have any encoding that a document may."""
+    if path.is_file():
+        with _opener(path)(path, "rb") as file, suppress(TooLarge):
+            return io.StringIO(read_stream(file).text, newline=None)
+    return open_text(path)
 
 
 def lines_of(path: Path) -> Iterator[str]:
@@ -32,14 +45,14 @@ def lines_of(path: Path) -> Iterator[str]:
 
 def line_chunks(path: Path) -> Iterator[list[str]]:
     try:
-        with open_text(path) as file:
+        with _reader(path) as file:
             while lines := file.readlines(CHUNK):
                 if "\0" in lines[0]:
                     raise UnicodeError
                 yield lines
     except UnicodeError:
         raise LmLspError(f"{path}: it is not text in UTF-8; convert it first") from None
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except (OSError, EOFError, lzma.LZMAError, zlib.error, Binary) as error:
         raise LmLspError(f"{path}: {cause(error)}") from None
 
 

@@ -102,7 +102,9 @@ class Document:
             at = self.format.section_end(text, at)
         unchanged = {section.text: section for section in self.sections[first:last]}
         texts = (text[a:b] for a, b in zip(starts, [*starts[1:], at], strict=False))
-        self.sections[first:last] = [unchanged.get(t) or Section(t, self.format) for t in texts]
+        self.sections[first:last] = [
+            unchanged.pop(t) if t in unchanged else Section(t, self.format) for t in texts
+        ]
         self.starts[first:] = starts + [old + shift for old in self.starts[last:]]
 
     def resumes_at(self, offset: int) -> bool:

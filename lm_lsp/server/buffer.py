@@ -27,6 +27,7 @@ Json = dict[str, object]
 class Buffer:
     def __init__(self, item: types.TextDocumentItem, encoding: str, projects: Workspace) -> None:
         self.uri, self.version, self.path = item.uri, item.version, path_of(item.uri)
+        self.first_version = item.version
         self.name = document_name(self.path) if self.path else item.uri
         self.language = (
             language_of(unquote(re.split("[?#]", item.uri)[0]), item.language_id) or "text"

@@ -78,14 +78,16 @@ class Diagnostics:
         return buffer.appealing if patient and appealing else None
 
     def changed(self, buffer: Buffer) -> None:
+        """A client that pulls sets its own pace, but its first pull is begun at once."""
         if buffer.pause:
             buffer.pause.cancel()
         loop = asyncio.get_running_loop()
         if buffer.typing_at is None:
-            self._start(buffer)
+            if not self.pulls or buffer.version == buffer.first_version:
+                self._start(buffer)
         else:
             buffer.pause = loop.call_later(PAUSE, self._release, buffer)
-            if not self.pulls and not buffer.check_due:  # a client that pulls sets its own pace
+            if not self.pulls and not buffer.check_due:
                 buffer.check_due = loop.call_later(TYPING_DELAY, self._start, buffer)
 
     def closed(self, buffer: Buffer) -> None:

@@ -14,11 +14,13 @@ from lm_lsp.lexicon.neighbours import letter_set
 from lm_lsp.lexicon.small_words import SMALL_WORDS
 from lm_lsp.lm.encoding import LOWER, MIXED, TITLE, UPPER, Flaw
 
+_KIND_NAMES, _KINDS = [f"kind {kind.name}" for kind in JUDGED], np.array(JUDGED)[:, None]
+
 
 def describe(reading: Reading, edits: list[Edit]) -> Columns:
     """Columns by name. A name's prefix tells which model it needs, if any."""
     starts, ends, kinds = np.array([(e.start, e.end, e.kind) for e in edits]).T
-    columns: Columns = {f"kind {kind.name}": kinds == kind for kind in JUDGED}
+    columns: Columns = dict(zip(_KIND_NAMES, kinds == _KINDS, strict=True))
     columns |= _words(reading, edits, starts, ends) | _surroundings(reading, starts, ends)
     if own := reading.models.own:
         return columns | {

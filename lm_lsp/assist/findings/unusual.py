@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lm_lsp.arrays import Flags, Floats
+from lm_lsp.arrays import Flags, Floats, shifted
 from lm_lsp.assist.findings.finding import THRESHOLDS, Finding
 from lm_lsp.assist.findings.reasons import listed
 from lm_lsp.assist.reading import Reading
@@ -29,7 +29,7 @@ def _oddness(reading: Reading, english: Flags) -> Floats:
     common = plain & (reading.row >= 0) & (reading.row < COMMON_ROWS)
     common &= reading.standing == Standing.STANDARD
     counted = english & (common | reading.among({",", ".", "?", "!"}))
-    counted &= ~np.roll(reading.placeholder, 1) & ~np.roll(reading.placeholder, -1)
+    counted &= ~shifted(reading.placeholder, 1) & ~shifted(reading.placeholder, -1)
     counted &= ~reading.clipped
     counted &= reading.finished | (reading.to_end > 2)
     drop = 0.6 * (2 * reading.log_frequency - reading.fit - reading.ngram_scores[0])

@@ -81,9 +81,10 @@ function M.complete(lead, line)
   elseif #words == 2 and words[1] == "toggle" then
     options = switches
   elseif #words == 2 and words[1] == "set" then
-    options = vim.list_extend(switches, { "model", unpack(vim.tbl_keys(CHOICES)) })
+    options = vim.list_extend(switches, { "model", "reranker", unpack(vim.tbl_keys(CHOICES)) })
   elseif #words == 3 and words[1] == "set" then
-    options = CHOICES[words[2]] or (words[2] == "model" and vim.fn.getcompletion(lead, "file")) or { "true", "false" }
+    local is_path = words[2] == "model" or words[2] == "reranker"
+    options = CHOICES[words[2]] or (is_path and vim.fn.getcompletion(lead, "file")) or { "true", "false" }
   end
   return vim.fn.sort(vim.tbl_filter(function(option)
     return vim.startswith(option, lead)

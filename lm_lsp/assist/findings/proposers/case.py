@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lm_lsp.arrays import Flags
+from lm_lsp.arrays import Flags, shifted
 from lm_lsp.assist.findings.edits import Edit
 from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
@@ -20,7 +20,7 @@ _HELD_SHIFT = re.compile(r"[A-Z]{2}(?:[a-z']{2,}|[a-rt-z])")
 
 def capitals(reading: Reading, english: Flags) -> Iterator[Edit]:
     known = english & reading.word & (reading.standing == Standing.STANDARD)
-    first = ~np.roll(reading.inside, 1)
+    first = ~shifted(reading.inside, 1)
     lower = known & (reading.shape == LOWER)
     for token in np.flatnonzero(lower & first & reading.finished).tolist():
         if reading.register[token] == Register.PROSE:
@@ -32,7 +32,7 @@ def capitals(reading: Reading, english: Flags) -> Iterator[Edit]:
         yield _recased(token, cased, Kind.PRONOUN_I if pronoun else Kind.CAPITAL)
 
     common = known & (reading.row >= 0) & (reading.row < STRAY_CAPITAL_ROWS) & ~reading.proper
-    among_lower = np.roll(reading.shape == LOWER, 1) & np.roll(reading.shape != TITLE, -1)
+    among_lower = shifted(reading.shape == LOWER, 1) & shifted(reading.shape != TITLE, -1)
     common &= ~reading.clipped  # a title may have capitals anywhere
     for token in np.flatnonzero(common & (reading.shape == TITLE) & among_lower).tolist():
         yield _recased(token, reading.forms[token].lower(), Kind.LOWER_CASE)
@@ -45,7 +45,7 @@ def capitals(reading: Reading, english: Flags) -> Iterator[Edit]:
 def doubted_capitals(reading: Reading, settled: Flags) -> Iterator[Edit]:
     """Ordinary words whose case the LSTM doubts: "the Yellow sea", "this Fall"."""
     tokens = settled & reading.word & (reading.standing == Standing.STANDARD) & ~reading.clipped
-    tokens &= np.roll(reading.inside, 1) & (reading.doubt(Flaw.CASE) > 1)
+    tokens &= shifted(reading.inside, 1) & (reading.doubt(Flaw.CASE) > 1)
     for token in np.flatnonzero(tokens).tolist():
         form = reading.forms[token]
         if reading.shape[token] == LOWER:

@@ -5,18 +5,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lm_lsp.arrays import Flags
+from lm_lsp.arrays import Flags, shifted
 from lm_lsp.assist.findings.edits import Edit, replacing, usual_case
 from lm_lsp.assist.findings.proposers.real_words import ordinary_words
 from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
-from lm_lsp.lexicon.lexicon import Standing
+from lm_lsp.lexicon.lexicon import COMMON_WORDS, Standing
 from lm_lsp.lexicon.small_words import SMALL_WORDS
+from lm_lsp.lexicon.typing_cost import typing_cost
 from lm_lsp.lexicon.word_classes import WordClass
 from lm_lsp.lm.encoding import LOWER, MIXED
 from lm_lsp.prose.style import match_case
+from lm_lsp.word_file import taken
 
-DEAREST_SLIP = 6.5  # in a word that is also broken in two
 _CLOSED = WordClass.DETERMINER | WordClass.AUXILIARY | WordClass.PRONOUN
 _CASE_CHANGE = re.compile(r"([A-Z]?[a-z]+)([A-Z][a-z]*)|([A-Z]{2,})([a-z]{2,})")
 
@@ -28,12 +29,12 @@ def _fragments(reading: Reading) -> Flags:
 
 
 def joins(reading: Reading, settled: Flags) -> Iterator[Edit]:
-    speller = reading.models.speller
-    assert speller
+    lexicon = reading.models.lexicon
+    assert lexicon
     words, fragments = settled & reading.word, _fragments(reading) & (reading.shape == LOWER)
     named = ~ordinary_words(reading, words)
-    fits = reading.fit + np.roll(reading.fit, -1) + 6 * (named | np.roll(named, -1))
-    for token in np.flatnonzero(words & np.roll(words, -1) & (fits < reading.slack - 8)).tolist():
+    fits = reading.fit + shifted(reading.fit, -1) + 6 * (named | shifted(named, -1))
+    for token in np.flatnonzero(words & shifted(words, -1) & (fits < reading.slack - 8)).tolist():
         first, second = reading.forms[token : token + 2]
         whole = (first + second).lower()
         if len(whole) < 3 and not fragments[token : token + 2].any():
@@ -42,12 +43,8 @@ def joins(reading: Reading, settled: Flags) -> Iterator[Edit]:
         if entry.standing <= Standing.RARE and whole in entry.casings:
             options = [(whole, 0.0)]
         elif fragments[token : token + 2].any() and whole.isascii():
-            options = [
-                (slip.words[0], slip.cost)
-                for slip in speller.corrections(whole)[:3]
-                if slip.cost <= DEAREST_SLIP and slip.words[-1] not in (first, second)
-                if len(slip.words) == 1
-            ]
+            near = taken(lexicon.words, lexicon.neighbours.spelled_like(whole, 1, COMMON_WORDS))
+            options = [(w, typing_cost(whole, w)) for w in near[:3] if w not in (first, second)]
         for word, cost in options if reading.gap(token + 1) == " " else ():
             yield Edit(
                 token, token + 2, (match_case(usual_case(reading, word), first),), Kind.JOIN, cost
@@ -57,8 +54,8 @@ def joins(reading: Reading, settled: Flags) -> Iterator[Edit]:
 def closed_hyphens(reading: Reading, settled: Flags) -> Iterator[Edit]:
     """As in "un-ruly", and "you-ll"."""
     plain = settled & (reading.shape == LOWER)
-    hyphens = reading.among("-") & np.roll(settled & reading.word, 1) & np.roll(plain, -1)
-    for token in np.flatnonzero(hyphens & (np.roll(reading.fit, -1) < reading.slack - 6)).tolist():
+    hyphens = reading.among("-") & shifted(settled & reading.word, 1) & shifted(plain, -1)
+    for token in np.flatnonzero(hyphens & (shifted(reading.fit, -1) < reading.slack - 6)).tolist():
         first, _, second = reading.forms[token - 1 : token + 2]
         clitic = second in ("s", "t", "ll", "ve", "re", "d", "m")
         whole = first + "'" * clitic + second
@@ -91,7 +88,7 @@ def moved_spaces(reading: Reading, settled: Flags) -> Iterator[Edit]:
     assert speller
     plain = settled & (reading.shape == LOWER)
     odd = reading.fit - reading.log_frequency - 5 * (reading.standing > Standing.JARGON)
-    firsts = plain & np.roll(plain, -1) & (odd + np.roll(odd, -1) < reading.slack - 2)
+    firsts = plain & shifted(plain, -1) & (odd + shifted(odd, -1) < reading.slack - 2)
     for token in np.flatnonzero(firsts).tolist():
         first, second = reading.forms[token : token + 2]
         for parts in ((first[:-1], first[-1] + second), (first + second[0], second[1:])):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lm_lsp.arrays import Flags
+from lm_lsp.arrays import Flags, shifted
 from lm_lsp.assist.findings.edits import Edit, usual_case
 from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
@@ -42,7 +42,7 @@ def _other_pattern(reading: Reading, start: int, after_to: bool, rule: str = "")
 def verb_patterns(reading: Reading, settled: Flags) -> Iterator[Edit]:
     """An infinitive for a gerund, or the reverse, wherever the LSTM has doubts."""
     doubt = np.maximum(reading.doubt(Flaw.WORD), reading.doubt(Flaw.EXTRA))
-    doubted = np.maximum(doubt, np.roll(doubt, -1)) > 0.5
+    doubted = np.maximum(doubt, shifted(doubt, -1)) > 0.5
     for at in _runs(
         reading, settled, reading.among({"to"}) & doubted, reading.of_class(WordClass.VERB)
     ):
@@ -57,7 +57,7 @@ def verb_patterns(reading: Reading, settled: Flags) -> Iterator[Edit]:
 def infinitives(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "allows to estimate". A participle may be passive, and rightly takes "to"."""
     verb = reading.of_class(WordClass.VERB) & (reading.shape == LOWER)
-    active = reading.of_class(WordClass.VERB) & ~np.roll(reading.of_class(WordClass.DETERMINER), 1)
+    active = reading.of_class(WordClass.VERB) & ~shifted(reading.of_class(WordClass.DETERMINER), 1)
     for at in _runs(reading, english, active, reading.among({"to"}), verb):
         lemmas, written = _lemmas(reading, at, "VB", "VBZ"), reading.forms[at]
         if reading.forms[at - 1].lower() in _SUBJECTS and not _is_main_verb(reading, at):
@@ -80,7 +80,7 @@ def gerunds(reading: Reading, english: Flags) -> Iterator[Edit]:
     looking = reading.among({"look", "looks", "looked", "looking"})
     verb = reading.of_class(WordClass.VERB) & (reading.shape == LOWER)
     objects = reading.of_class(WordClass.PRONOUN | WordClass.DETERMINER) | reading.among({"from"})
-    verb &= np.roll(objects, -1) | ~reading.of_class(_NOMINAL)
+    verb &= shifted(objects, -1) | ~reading.of_class(_NOMINAL)
     for at in _runs(
         reading, english, looking, reading.among({"forward"}), reading.among({"to"}), verb
     ):
@@ -95,7 +95,7 @@ def light_verbs(reading: Reading, english: Flags) -> Iterator[Edit]:
     lexicon = reading.models.lexicon
     assert lexicon
     nouns = reading.among(noun for _, noun in usage_notes.LIGHT_VERBS) & (reading.shape == LOWER)
-    nouns &= np.roll(reading.of_class(WordClass.PREPOSITION) | reading.among(".,;!?"), -1)
+    nouns &= shifted(reading.of_class(WordClass.PREPOSITION) | reading.among(".,;!?"), -1)
     between = reading.among({"a", "an", "some", "many", "several", "my", "our"})
     for noun in np.flatnonzero(nouns & english).tolist():
         at = noun - 1 - int(between[noun - 1])
@@ -126,12 +126,12 @@ def _is_main_verb(reading: Reading, token: int) -> bool:
 
 def conditionals(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "if we would have used". After "I wonder", "if" means "whether"."""
-    reporting = np.roll(reading.among(usage_notes.ASKING), 1)
+    reporting = shifted(reading.among(usage_notes.ASKING), 1)
     opening = (
         reading.among({"if"})
-        & ~np.roll(reading.among({"as"}), 1)
+        & ~shifted(reading.among({"as"}), 1)
         & ~reporting
-        & ~np.roll(reporting, 1)
+        & ~shifted(reporting, 1)
     )
     words = (reading.among(w) for w in (_SUBJECTS, {"would"}, {"have"}))
     for at in _runs(reading, english, opening, *words, reading.of_class(WordClass.PAST)):
@@ -146,8 +146,8 @@ def mass_nouns(reading: Reading, english: Flags) -> Iterator[Edit]:
     if not (plural | singular).any():
         return
     # Before another noun it only modifies that: "a software bug".
-    head = singular & ~np.roll(reading.of_class(_NOMINAL | WordClass.PAST), -1)
-    head &= np.roll(reading.of_class(WordClass.PREPOSITION) | reading.among(".?!"), -1)
+    head = singular & ~shifted(reading.of_class(_NOMINAL | WordClass.PAST), -1)
+    head &= shifted(reading.of_class(WordClass.PREPOSITION) | reading.among(".?!"), -1)
     counted = _runs(reading, english, reading.among(MASS_DETERMINERS), plural | head)
     for at in _runs(reading, english, plural):
         if at - 1 not in counted:
@@ -184,7 +184,7 @@ def inversions(reading: Reading, english: Flags) -> Iterator[Edit]:
 def comparatives(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "more taller than". Before a noun it may be right: "more smaller firms"."""
     adjective = reading.of_class(WordClass.ADJECTIVE) & (reading.shape == LOWER)
-    last = np.roll(reading.among({"than", "to", "for", ".", "!", "?"}), -1)
+    last = shifted(reading.among({"than", "to", "for", ".", "!", "?"}), -1)
     for at in _runs(
         reading,
         english,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lm_lsp.arrays import Flags
+from lm_lsp.arrays import Flags, shifted
 from lm_lsp.assist.findings.edits import Edit
 from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
@@ -22,9 +22,9 @@ def moves(reading: Reading, settled: Flags) -> Iterator[Edit]:
     plain &= (reading.shape == LOWER) | (reading.among({"i"}) & ~reading.opening)
     doubt = reading.doubt(Flaw.ORDER)
     misfit = reading.fit < reading.log_frequency - 1
-    swapped = (misfit & np.roll(misfit, -1)) | (doubt + np.roll(doubt, -1) > 0)
+    swapped = (misfit & shifted(misfit, -1)) | (doubt + shifted(doubt, -1) > 0)
     spans = {
-        (at, at + 2, 1) for at in np.flatnonzero(plain & np.roll(plain, -1) & swapped).tolist()
+        (at, at + 2, 1) for at in np.flatnonzero(plain & shifted(plain, -1) & swapped).tolist()
     }
 
     # Further moves: the word is better left out here, and better put in there.

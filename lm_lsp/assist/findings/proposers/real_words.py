@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lm_lsp.arrays import Flags, expand
+from lm_lsp.arrays import Flags, expand, shifted
 from lm_lsp.assist.findings.edits import Edit, replacing
 from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
@@ -38,15 +38,15 @@ def _is_title(reading: Reading) -> Flags:
 
 def _subject_unseen(reading: Reading) -> Flags:
     """Where nothing shows which form a word should take: "Returns the name", "`x` are equal"."""
-    first = np.roll(~reading.inside | reading.among({":"}), 1)
-    first |= np.roll(first & reading.among(_LEAD_INS), 1)
+    first = shifted(~reading.inside | reading.among({":"}), 1)
+    first |= shifted(first & reading.among(_LEAD_INS), 1)
     # "These" shows its number by the noun after it, but not where it stands alone.
     determiner = reading.among({"this", "these", "that", "those"})
-    noun_next = np.roll(reading.word & ~reading.among(SMALL_WORDS), -1)
+    noun_next = shifted(reading.word & ~reading.among(SMALL_WORDS), -1)
     first = np.where(determiner, ~noun_next, first)
     # In "let $x$ denote" and "the function $f$ returns", the word before the placeholder shows it.
     told = reading.word & ~reading.among(SMALL_WORDS)
-    return first | (np.roll(reading.placeholder, 1) & ~np.roll(told, 2))
+    return first | (shifted(reading.placeholder, 1) & ~shifted(told, 2))
 
 
 def confusions(reading: Reading, settled: Flags) -> Iterator[Edit]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lm_lsp.arrays import Flags, Ints
+from lm_lsp.arrays import Flags, Ints, shifted
 from lm_lsp.assist.findings.edits import Edit, usual_case
 from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
@@ -28,7 +28,7 @@ _OTHER_MARKS = {".": "?,", "?": ".", ",": ";.:", ";": ",:.", ":": ",;."}
 
 def a_or_an(reading: Reading, english: Flags) -> Iterator[Edit]:
     articles = reading.among({"a", "an"}) & ((reading.shape == LOWER) | reading.opening)
-    for token in np.flatnonzero(english & articles & np.roll(english, -1)).tolist():
+    for token in np.flatnonzero(english & articles & shifted(english, -1)).tolist():
         if reading.gap(token + 1) and reading.forms[token - 1] != "-":
             article = reading.article_before(token + 1)
             if article and article != reading.forms[token].lower():
@@ -37,7 +37,7 @@ def a_or_an(reading: Reading, english: Flags) -> Iterator[Edit]:
 
 
 def _doubled(reading: Reading) -> Flags:
-    return (reading.row == np.roll(reading.row, 1)) & (reading.row >= 0)
+    return (reading.row == shifted(reading.row, 1)) & (reading.row >= 0)
 
 
 def repeats(reading: Reading, english: Flags) -> Iterator[Edit]:
@@ -53,7 +53,7 @@ def repeats(reading: Reading, english: Flags) -> Iterator[Edit]:
 
 def _clear_of_placeholders(reading: Reading, tokens: Flags) -> Flags:
     """What a placeholder hides decides the small words and marks beside it."""
-    return tokens & ~(reading.placeholder | np.roll(reading.placeholder, 1))
+    return tokens & ~(reading.placeholder | shifted(reading.placeholder, 1))
 
 
 def _lstm_words(reading: Reading, forms: tuple[str, ...] | list[str]) -> Ints:
@@ -63,7 +63,7 @@ def _lstm_words(reading: Reading, forms: tuple[str, ...] | list[str]) -> Ints:
 
 def insertions(reading: Reading, settled: Flags) -> Iterator[Edit]:
     assert reading.models.lstm
-    after_english = np.roll(settled | ~reading.inside, 1)
+    after_english = shifted(settled | ~reading.inside, 1)
     gaps = np.flatnonzero(
         _clear_of_placeholders(reading, settled & after_english & ~reading.clipped)
     )
@@ -93,8 +93,8 @@ def deletions(reading: Reading, settled: Flags) -> Iterator[Edit]:
         & ((reading.shape == LOWER) | reading.opening)
     )
     small &= ~reading.among(NEGATIONS)  # the models cannot know what the writer means to deny
-    tokens = _clear_of_placeholders(reading, settled) & ~np.roll(reading.placeholder, -1)
-    tokens &= ~_doubled(reading) & ~np.roll(_doubled(reading), -1)
+    tokens = _clear_of_placeholders(reading, settled) & ~shifted(reading.placeholder, -1)
+    tokens &= ~_doubled(reading) & ~shifted(_doubled(reading), -1)
     tokens &= small | reading.among(_MARKS)
     tokens &= (
         reading.at_token.nothing - reading.fit + reading.doubt(Flaw.EXTRA) > LEAST_GAIN_BY_DELETING

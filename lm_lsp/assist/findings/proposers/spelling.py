@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lm_lsp.arrays import Flags
+from lm_lsp.arrays import Flags, shifted
 from lm_lsp.assist.findings.edits import Edit, replacing
 from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
@@ -22,7 +22,7 @@ _STOPS = {"eg": "e.g.", "ie": "i.e.", "etc": "etc."}
 def abbreviations(reading: Reading, english: Flags) -> Iterator[Edit]:
     """Without their full stops."""
     bare = english & reading.among(_STOPS) & (reading.shape == LOWER)
-    for token in np.flatnonzero(bare & ~np.roll(reading.among(".…"), -1)).tolist():
+    for token in np.flatnonzero(bare & ~shifted(reading.among(".…"), -1)).tolist():
         yield Edit(token, token + 1, (_STOPS[reading.forms[token]],), Kind.MISSING_MARK)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lm_lsp.arrays import Flags, Ints
+from lm_lsp.arrays import Flags, Ints, shifted
 from lm_lsp.assist.findings.edits import Edit, replacing, usual_case
 from lm_lsp.assist.findings.proposers.real_words import ordinary_words
 from lm_lsp.assist.reading import Reading
@@ -36,9 +36,9 @@ def collocations(reading: Reading, settled: Flags) -> Iterator[Edit]:
 
 
 def guesses(reading: Reading, settled: Flags) -> Iterator[Edit]:
-    clear = settled & ~reading.placeholder & ~np.roll(reading.placeholder, 1) & ~reading.clipped
+    clear = settled & ~reading.placeholder & ~shifted(reading.placeholder, 1) & ~reading.clipped
     known = ordinary_words(reading, clear) & (reading.standing == Standing.STANDARD)
-    known &= ~reading.among(NEGATIONS) & ~np.roll(reading.placeholder, -1)
+    known &= ~reading.among(NEGATIONS) & ~shifted(reading.placeholder, -1)
     tokens = np.flatnonzero(known & (reading.doubt(Flaw.WORD) > LEAST_DOUBT))
     for token, word in _best(
         reading, tokens, reading.at_token[tokens], reading.fit[tokens] + LEAST_GAIN
@@ -47,7 +47,7 @@ def guesses(reading: Reading, settled: Flags) -> Iterator[Edit]:
             small = word in SMALL_WORDS and old in SMALL_WORDS
             yield replacing(reading, token, (word,), Kind.SMALL_WORD if small else Kind.GUESS, 8)
 
-    gaps = np.flatnonzero(clear & np.roll(settled, 1) & (reading.doubt(Flaw.GAP) > LEAST_DOUBT))
+    gaps = np.flatnonzero(clear & shifted(settled, 1) & (reading.doubt(Flaw.GAP) > LEAST_DOUBT))
     slots = reading.slots(gaps, gaps)
     for gap, word in _best(reading, gaps, slots, slots.nothing + 1):
         if word not in SMALL_WORDS:
