@@ -16,7 +16,8 @@ _WORDS = (
 _LANGUAGES = ("plaintext", "markdown", "latex", "restructuredtext", "html")
 _REQUESTS = ("completion", "inlineCompletion", "hover", "codeAction")
 LONGEST = 400  # characters of a document
-CATCH_UP_EVERY = 40  # edits
+BURST = 10  # edits
+CATCH_UP_EVERY = 200
 
 
 class Soak:
@@ -41,14 +42,15 @@ class Soak:
         return self.client.open(self._text(30), self.random.choice(_LANGUAGES))
 
     def step(self) -> None:
+        """A burst of edits in one document."""
         draw, place = self.random, self.random.randrange(len(self.documents))
         document = self.documents[place]
         start = draw.randint(0, len(document.text))
-        cut = draw.randint(0, 20 if len(document.text) > LONGEST else 2)
-        document.edit(
-            start, min(start + cut, len(document.text)), draw.choice(["e", self._text(1)])
-        )
-        if draw.random() < 0.3:
+        cut = draw.randint(0, 60 if len(document.text) > LONGEST else 2)
+        document.edit(start, min(start + cut, len(document.text)), self._text(1))
+        for at, letter in enumerate(self._text(BURST)[: BURST - 1], start):
+            document.edit(at, at, letter)
+        if draw.random() < 0.7:
             where = document.range(start, start)
             context = {"triggerKind": 1, "diagnostics": []}
             params = {"position": where["start"], "range": where, "context": context}
@@ -58,7 +60,7 @@ class Soak:
             )
             if draw.random() < 0.4:
                 self.client.notify("$/cancelRequest", {"id": self.asked[-1]})
-        if draw.random() < 0.01:
+        if draw.random() < 0.02:
             self.client.notify("textDocument/didClose", {"textDocument": {"uri": document.uri}})
             self.floors[document.uri] = -1
             self.documents[place] = self._open()
@@ -107,7 +109,7 @@ class Soak:
     def run(self, edits: int) -> list[int]:
         """Returns the server's memory in MB, after each tenth of the edits."""
         memory = []
-        for number in range(1, edits + 1):
+        for number in range(BURST, edits + 1, BURST):
             self.step()
             if number % CATCH_UP_EVERY == 0:
                 self.catch_up()

@@ -33,6 +33,15 @@ def test_the_cache_favours_the_documents_phrases_and_stays_normalised():
     assert probs[5] > 0.1 and probs[3] > probs[4]  # 5 is its own word, after "1 2"; 4 is unused
 
 
+def test_the_models_run_alike_without_onnx_runtime(assistant, monkeypatch):
+    text = "She have a seperate room, and we want go there. Thank you very "
+    wanted = assistant.check(text), assistant.complete(text)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    plain = Assistant()
+    assert [f[:5] for f in plain.check(text)] == [f[:5] for f in wanted[0]]
+    assert plain.complete(text)[0] == pytest.approx(wanted[1][0], abs=0.02)
+
+
 def test_the_shipped_models_fit_their_budget():
     assert sum(path.stat().st_size for path in SHIPPED.parent.rglob("*")) <= 60_000_000
 

@@ -14,6 +14,7 @@ from test_cli import run
 from test_own_models import ENGLISH, assert_works
 
 from lm_lsp import Assistant, LmLspError, Rewriter, Settings
+from lm_lsp.assist.models import SHIPPED
 from lm_lsp.cli.main import main
 from lm_lsp.cli.train_neural import ARCHITECTURES
 from lm_lsp.lm.backends import TorchBackend
@@ -21,7 +22,7 @@ from lm_lsp.lm.interface import as_passage
 from lm_lsp.lm.loading import open_model
 from lm_lsp.storage import ModelFolder
 from lm_lsp.training.neural import checkpoint, runner
-from lm_lsp.training.neural.jobs import Design, new_model
+from lm_lsp.training.neural.jobs import Design, new_model, new_rewriter, tuned_model
 from lm_lsp.training.neural.pairs import pair_tokens
 from lm_lsp.training.text_ids import Source
 
@@ -63,7 +64,7 @@ def text(tmp_path_factory):
 def model(request, text):
     path = text.with_name(request.param)
     options = ("--arch", request.param, "--epochs", 8, *SMALL)
-    options += ("--learning-rate", 0.006, "--width", 64) * (request.param == "rnn")
+    options += ("--learning-rate", 0.0015, "--width", 192) * (request.param == "rnn")
     assert command("train", "neural", text, "-o", path, *options) == 0
     return path
 
@@ -107,6 +108,13 @@ def test_the_export_agrees_with_torch(model, device):
     assert math.log(probs[exported.vocabulary.index["anchor"]]) == pytest.approx(
         together[3], abs=1e-3
     )
+
+
+def test_it_runs_without_onnx_runtime(model, monkeypatch):
+    sentences = [["We", "polish", "it"], ["They"]]
+    wanted = open_model(model).log_probs(sentences)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    assert open_model(model).log_probs(sentences) == pytest.approx(wanted, abs=0.01)
 
 
 def test_a_mixture_reads_a_passage_with_each_part_as_it_can(model):
@@ -160,6 +168,18 @@ def test_training_in_each_precision(job, tmp_path, monkeypatch, device, bf16):
     assert reached.best_loss < reached.curve[0][2] < math.log(len(task.unigram))
 
 
+@pytest.mark.parametrize("device", DEVICES)
+def test_the_other_networks_take_a_step_in_bf16(text, tmp_path, monkeypatch, device):
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
+    (pairs := tmp_path / "pairs").write_text("ab\tba\n" * 20)
+    for task, plan in (
+        tuned_model(Source([text]), SHIPPED / "lstm"),
+        new_rewriter(Source([pairs], "char"), "dot", Design(width=8)),
+    ):
+        plan = replace(plan, device=device, bf16=True, minutes=1e-9)
+        assert runner.train(task, plan, tmp_path / "m").steps == 1
+
+
 def test_it_stops_early_and_keeps_the_best_weights(tmp_path):
     rng, words = random.Random(0), [f"w{n}" for n in range(40)]
     (noise := tmp_path / "noise").write_text(
@@ -180,15 +200,16 @@ def test_a_time_budget_ends_the_run(job, tmp_path):
     assert reached.steps == 1 and open_model(tmp_path / "m")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=["interrupt", "kill"])
-def test_a_run_resumes(text, tmp_path, number):
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_a_run_resumes(text, tmp_path, name):
     arguments = ("train", "neural", text, "-o", tmp_path / "m", "--width", 16)
     saved = runner.run_folder(tmp_path / "m") / runner.CHECKPOINT
     line = [sys.executable, "-m", "lm_lsp", *map(str, arguments), "--epochs", "1000"]
     with subprocess.Popen(line, stderr=subprocess.DEVNULL) as process:
         while not saved.exists() and process.poll() is None:
             time.sleep(0.01)
-        process.send_signal(number)
+        process.send_signal(getattr(signal, name))
     assert process.returncode in (130, -signal.SIGKILL) and not (tmp_path / "m").exists()
     assert command(*arguments, "--arch", "gru") == 2
     assert command(*arguments, "--epochs", 0.01) == 0
@@ -296,6 +317,11 @@ def test_the_beam_agrees_with_torch(rewriter, device):
     live.backend = TorchBackend(ModelFolder(rewriter, "seq2seq"), device)
     assert dict(exported.rewrite("cab", 4)) == pytest.approx(dict(live.rewrite("cab", 4)), abs=0.01)
     assert sum(math.exp(score) for _, score in exported.rewrite("cab", 20)) <= 1.001
+
+
+def test_it_rewrites_without_onnx_runtime(rewriter, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    assert Rewriter(rewriter).rewrite("cab")[0].text == "CAB !"
 
 
 def test_a_line_that_could_only_be_garbled_is_kept(rewriter):

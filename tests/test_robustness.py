@@ -13,7 +13,7 @@ import pytest
 from conftest import PULL
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lsp_client import Client
+from lsp_client import SERVER, Client, ResponseError
 from soak import Soak
 from test_cli import run
 from test_own_models import ARPA
@@ -167,8 +167,26 @@ def test_a_damaged_dictionary_is_read_or_refused(scratch, name, changes):
         assert all(words.accepted) and all(phrase.split() for phrase in words.forbidden)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces these limits")
+def test_a_huge_input_is_refused_under_a_cap_on_memory_and_time(tmp_path):
+    with (tmp_path / "huge.txt").open("wb") as file:
+        file.write(b"Some words. ")
+        file.truncate(50 * 2**30)  # sparse
+    capped = ["sh", "-c", 'ulimit -v 1500000 && ulimit -t 20 && exec "$@"', "sh", *SERVER[:-1]]
+    done = subprocess.run([*capped, "check", "-j1", tmp_path / "huge.txt"], capture_output=True)
+    (tmp_path / "huge.txt").unlink()
+    assert done.returncode == 2 and b"over the limit of 20 MB" in done.stderr
+    client = Client([*capped, "serve"])
+    client.initialize()
+    client.process.stdin.write(b"Content-Length: 50000000000\r\n\r\n" + b"x" * 100_000)
+    client.process.stdin.flush()
+    with pytest.raises(ResponseError, match="over the limit of 200 MB"):
+        client.reply(None)
+    assert client.request("shutdown", None) is None and client.close() == 0
+
+
 def test_a_short_soak():
-    assert len(Soak(documents=12).run(edits=600)) == 10
+    assert len(Soak(documents=12).run(edits=1500)) == 10
 
 
 def test_the_server_dies_with_its_editor(start_server):

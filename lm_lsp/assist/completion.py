@@ -44,9 +44,9 @@ class Completer:
         self.offset, self.model = offset, draft.models.language_model
         self.cursor = self.model and cursor_at(draft.document, offset)
         if self.model:
-            draft.history = self.history = draft.history or History(
-                self.document, self.model.vocabulary
-            )
+            if not draft.history or draft.history.is_cluttered:
+                draft.history = History(self.document, self.model.vocabulary)
+            self.history = draft.history
 
     def words(self, count: int) -> list[Suggestion]:
         if not self.cursor:

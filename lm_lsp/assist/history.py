@@ -1,7 +1,6 @@
 """The text around the cursor as token ids, for the cache model."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -23,15 +22,28 @@ class History:
         self.own_words: list[str] = []
         self._own_ids: dict[str, int] = {}
         self._sections: WeakKeyDictionary[Section, Ints] = WeakKeyDictionary()
-        self._sentence = lru_cache(4000)(lambda prose: self.ids([*tokenise(prose).forms, END]))
+        # The sentences of this request and of the last, for the sections that are being edited.
+        self._sentences: dict[str, Ints] = {}
+        self._last_sentences: dict[str, Ints] = {}
         # The last distribution, which serves every further letter of the same word.
         self.latest: tuple[object, Floats] | None = None
         # For each prefix of the word being typed, the words at the top of its menu.
         self.menus: dict[tuple[int, str], list[str]] = {}
 
+    @property
+    def is_cluttered(self) -> bool:
+        """With words that were once typed, and are mostly gone."""
+        return len(self.own_words) > 100 + len(self.document.text) // 10
+
     def ids(self, forms: Sequence[str]) -> Ints:
         index = self.vocabulary.index
         return np.array([index[f] if f in index else self._own_id(f) for f in forms], np.int64)
+
+    def _sentence(self, prose: str) -> Ints:
+        if (ids := self._last_sentences.get(prose)) is None:
+            ids = self.ids([*tokenise(prose).forms, END])
+        self._sentences[prose] = ids
+        return ids
 
     def _own_id(self, form: str) -> int:
         if form not in self._own_ids:
@@ -41,6 +53,7 @@ class History:
 
     def around(self, offset: int, context: Sequence[str]) -> tuple[Ints, int]:
         """The text with `context` in place of the sentence at `offset`, and where that ends."""
+        self._last_sentences, self._sentences = self._sentences, {}
         before = [self.ids([END, END]), *self._between(offset - BEFORE, offset)]
         before.append(self.ids(context))
         after = [self.ids([END]), *self._between(offset + 1, offset + AFTER)]

@@ -9,7 +9,7 @@ from lm_lsp.assist.findings.second_opinion import Verdict, contenders
 from lm_lsp.assist.surprise import Fits
 from lm_lsp.prose.document import Document, Section, Sentence
 
-SPARE = 500  # verdicts kept for sentences that an undo may bring back
+SPARE = 50  # verdicts kept for sentences that an undo may bring back
 NEARBY = 12  # characters before a suspect, by which it is known again after an edit
 
 

@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     import platform
     from importlib.metadata import version
+    from importlib.util import find_spec
 
     from lm_lsp.assist.assistant import Assistant
     from lm_lsp.project.places import user_files
@@ -38,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
     found = assistant.check(_SAMPLE)
     if models.reranker:
         assistant.rank([_SAMPLE])
-    libraries = ("numpy", "onnxruntime", "pygls")
+    libraries = ("numpy", "onnxruntime" if find_spec("onnxruntime") else "onnx", "pygls")
     sections: dict[str, dict[str, object]] = {
         "Versions": {
             "lm-lsp": __version__,

@@ -13,7 +13,7 @@ from lm_lsp.lexicon.neighbours import NeighbourIndex
 from lm_lsp.lexicon.typing_cost import typing_cost
 
 CORRECTIONS = 8
-LOOKALIKES, LOOKALIKE_ROWS = 16, 15_000
+LOOKALIKES, LOOKALIKE_ROWS = 24, 20_000
 SHORT_PART = 3  # letters
 NEAR_MISS_COST = 4.6
 HABIT_COST = 3.0

@@ -1,6 +1,7 @@
 """Runs a network's graphs: on the CPU with ONNX Runtime, or on a GPU with torch."""
 
 from functools import cache
+from importlib.util import find_spec
 from typing import Any, Protocol
 
 from lm_lsp.arrays import Floats, Ints
@@ -23,19 +24,11 @@ class OnnxBackend:
         self._session = cache(self._open)
 
     def _open(self, graph: str) -> tuple[Any, list[tuple[str, int]]]:
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # more threads would spin while the server is idle
-        options.enable_cpu_mem_arena = False  # an arena never gives memory back
-        options.enable_mem_pattern = False  # it would keep a plan for every size of input
-        options.log_severity_level = 3
         path = str(self._folder.path / f"{graph}.onnx")
         try:
-            session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-        except Exception:  # its errors have no other class in common
-            raise ModelError(f"{path} cannot be used (ONNX Runtime refuses it)") from None
+            session = _session(path)
+        except Exception:  # their errors have no other class in common
+            raise ModelError(f"{path} cannot be used (it is not a graph that runs)") from None
         # The export drops an input that its graph does not use.
         names = [wanted.name for wanted in session.get_inputs()]
         return session, [(name, int(name.removeprefix("input"))) for name in names]
@@ -43,6 +36,22 @@ class OnnxBackend:
     def run(self, graph: str, *inputs: Floats | Ints) -> list[Floats]:
         session, wanted = self._session(graph)
         return session.run(None, {name: inputs[number] for name, number in wanted})
+
+
+def _session(path: str) -> Any:
+    if not find_spec("onnxruntime"):
+        from lm_lsp.lm.reference_session import ReferenceSession
+
+        return ReferenceSession(path)
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # more threads would spin while the server is idle
+    options.enable_cpu_mem_arena = False  # an arena never gives memory back
+    options.enable_mem_pattern = False  # it would keep a plan for every size of input
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
 class TorchBackend:

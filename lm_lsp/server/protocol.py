@@ -33,6 +33,9 @@ class Protocol(LanguageServerProtocol):
         return self._shutdown
 
     def receive(self, body: bytes) -> None:
+        if not body:
+            limit = f"is empty, or over the limit of {LONGEST_MESSAGE // 10**6} MB"
+            return self._refuse(None, Codes.InvalidRequest, f"The message {limit}.")
         try:
             data = json.loads(body)
         except (ValueError, RecursionError):

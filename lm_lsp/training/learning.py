@@ -32,7 +32,7 @@ FITTING_SENTENCES = 400
 WEIGHTS = (0.05, 0.5)  # the shipped models always keep a say
 TERM_USES = 2
 HABIT_USES = 2
-SURE_HABIT = 0.8  # the confidence at which a repeated wording is an error and not a usage
+SURE_HABIT = 0.65  # the confidence at which a repeated wording is an error and not a usage
 CHECKED_SHARE, ALWAYS_CHECKED = 0.35, 300  # of the sentences, in the search for habits
 Pair = tuple[str, str]
 

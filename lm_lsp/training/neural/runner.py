@@ -34,16 +34,18 @@ def run_folder(output: Path) -> Path:
 def train(task: Task, plan: Plan, output: Path) -> Position:
     """Write the best weights as a model. Until then, `output` is left as it was."""
     check_replaceable(output)
-    torch.set_flush_denormal(True)
     with joined(plan.device) as team, closing(Display(team.rank == 0)) as display:
         run = _Run(task, plan, team, display, run_folder(output))
         try:
+            torch.set_flush_denormal(True)  # they would slow a step several times over
             with _stop_requests() as stop:
                 run.train(stop)
         except BaseException:
             if run.checkpoint.exists():
                 display.tell(f"The same command resumes from {run.checkpoint}.")
             raise
+        finally:
+            torch.set_flush_denormal(False)
         if team.rank == 0:
             run.export(output)
             display.tell(f"Wrote {output}, with its {CURVE}.")

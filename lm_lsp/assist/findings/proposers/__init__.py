@@ -1,5 +1,7 @@
 """Proposers list the edits that are worth judging. Each looks only at the tokens it is given."""
 
+from collections.abc import Callable, Iterable
+
 from lm_lsp.arrays import Flags
 from lm_lsp.assist.findings.edits import Edit
 from lm_lsp.assist.findings.proposers import (
@@ -14,6 +16,7 @@ from lm_lsp.assist.findings.proposers import (
 )
 from lm_lsp.assist.reading import Reading
 
+Proposer = Callable[[Reading, Flags], Iterable[Edit]]
 _FROM_LEXICON = (
     *grammar.RULES,
     spelling.misspellings,
@@ -22,9 +25,10 @@ _FROM_LEXICON = (
     small_words.repeats,
     spelling.abbreviations,
 )
+# These leave the words as they sound, so they need no word after them.
+_RESPACING = (real_words.possessives, compounds.joins, compounds.closed_hyphens, compounds.splits)
 _FROM_LSTM = (
     real_words.confusions,
-    real_words.possessives,
     real_words.further_slips,
     order.moves,
     grammar.verb_patterns,
@@ -32,9 +36,6 @@ _FROM_LSTM = (
     small_words.insertions,
     small_words.deletions,
     small_words.other_marks,
-    compounds.joins,
-    compounds.closed_hyphens,
-    compounds.splits,
     compounds.moved_spaces,
     word_choice.collocations,
     word_choice.guesses,
@@ -46,8 +47,11 @@ def propose(reading: Reading, english: Flags) -> list[Edit]:
     edits: dict[tuple[int, int, tuple[str, ...]], Edit] = {}
     # The last word of an unfinished sentence fits only when the next one has been written.
     settled = english & (reading.finished | (reading.to_end > 1))
-    for proposers, tokens in ((_FROM_LEXICON, english), (_FROM_LSTM, settled)):
-        for proposer in proposers if proposers is _FROM_LEXICON or reading.models.lstm else ():
-            for edit in proposer(reading, tokens):
-                edits.setdefault(edit[:3], edit)
+    jobs: list[tuple[Proposer, Flags]] = [(proposer, english) for proposer in _FROM_LEXICON]
+    if reading.models.lstm:
+        jobs += [(proposer, english) for proposer in _RESPACING]
+        jobs += [(proposer, settled) for proposer in _FROM_LSTM]
+    for proposer, tokens in jobs:
+        for edit in proposer(reading, tokens):
+            edits.setdefault(edit[:3], edit)
     return [edits[key] for key in sorted(edits)]

@@ -28,10 +28,10 @@ def _fragments(reading: Reading) -> Flags:
     return (reading.standing > Standing.JARGON) | (short & ~reading.among(SMALL_WORDS))
 
 
-def joins(reading: Reading, settled: Flags) -> Iterator[Edit]:
+def joins(reading: Reading, english: Flags) -> Iterator[Edit]:
     lexicon = reading.models.lexicon
     assert lexicon
-    words, fragments = settled & reading.word, _fragments(reading) & (reading.shape == LOWER)
+    words, fragments = english & reading.word, _fragments(reading) & (reading.shape == LOWER)
     named = ~ordinary_words(reading, words)
     fits = reading.fit + shifted(reading.fit, -1) + 6 * (named | shifted(named, -1))
     for token in np.flatnonzero(words & shifted(words, -1) & (fits < reading.slack - 8)).tolist():
@@ -51,10 +51,10 @@ def joins(reading: Reading, settled: Flags) -> Iterator[Edit]:
             )
 
 
-def closed_hyphens(reading: Reading, settled: Flags) -> Iterator[Edit]:
+def closed_hyphens(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "un-ruly", and "you-ll"."""
-    plain = settled & (reading.shape == LOWER)
-    hyphens = reading.among("-") & shifted(settled & reading.word, 1) & shifted(plain, -1)
+    plain = english & (reading.shape == LOWER)
+    hyphens = reading.among("-") & shifted(english & reading.word, 1) & shifted(plain, -1)
     for token in np.flatnonzero(hyphens & (shifted(reading.fit, -1) < reading.slack - 6)).tolist():
         first, _, second = reading.forms[token - 1 : token + 2]
         clitic = second in ("s", "t", "ll", "ve", "re", "d", "m")
@@ -64,17 +64,17 @@ def closed_hyphens(reading: Reading, settled: Flags) -> Iterator[Edit]:
             yield Edit(token - 1, token + 2, (whole,), Kind.APOSTROPHE if clitic else Kind.JOIN)
 
 
-def splits(reading: Reading, settled: Flags) -> Iterator[Edit]:
+def splits(reading: Reading, english: Flags) -> Iterator[Edit]:
     speller = reading.models.speller
     assert speller
-    known = ordinary_words(reading, settled) & (reading.standing <= Standing.JARGON)
+    known = ordinary_words(reading, english) & (reading.standing <= Standing.JARGON)
     known &= reading.fit < reading.log_frequency + 1 + reading.slack
     for token in np.flatnonzero(known & ~reading.of_class(_CLOSED)).tolist():
         for split in speller.splits(reading.forms[token].lower()):
             if split.odds > reading.log_frequency[token] - 8:
                 yield replacing(reading, token, split.words, Kind.SPLIT, split.cost)
     # An identifier looks the same, but then its parts do not fit the sentence.
-    strange = settled & (reading.shape == MIXED) & (reading.standing > Standing.JARGON)
+    strange = english & (reading.shape == MIXED) & (reading.standing > Standing.JARGON)
     for token in np.flatnonzero(strange).tolist():
         if match := _CASE_CHANGE.fullmatch(reading.forms[token]):
             parts = tuple(filter(None, match.groups()))

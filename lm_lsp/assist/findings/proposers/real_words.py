@@ -103,11 +103,13 @@ def further_slips(reading: Reading, settled: Flags) -> Iterator[Edit]:
             yield replacing(reading, token, (word,), Kind.SLIP, min(cost, 12))
 
 
-def possessives(reading: Reading, settled: Flags) -> Iterator[Edit]:
+def possessives(reading: Reading, english: Flags) -> Iterator[Edit]:
     """A plural for a possessive, or the reverse, in any noun."""
     lexicon = reading.models.lexicon
     assert lexicon
-    known = settled & reading.word & (reading.standing <= Standing.JARGON)
+    known = (
+        english & reading.word & ((reading.standing <= Standing.JARGON) | (reading.shape != LOWER))
+    )
     tokens, twins = [], []
     for token in np.flatnonzero(known & (reading.fit < reading.slack - 7)).tolist():
         word = reading.forms[token].lower()
@@ -115,14 +117,22 @@ def possessives(reading: Reading, settled: Flags) -> Iterator[Edit]:
             found = lexicon.inflect(word[:-2], "NNS")[:1] or [word.replace("'", "")]
         elif word.endswith("s"):
             found = [f"{lemma}'s" for lemma, tag in lexicon.analyses(word) if tag == "NNS"][:1]
-            if not found and reading.shape[token] == TITLE and reading.entry_of(word[:-1]).row >= 0:
+            if not found and reading.shape[token] != LOWER and len(word) > 2:
                 found = [f"{word[:-1]}'s"]
         else:
             continue
-        found = [twin for twin in found if reading.entry_of(twin).standing <= Standing.JARGON]
+        if reading.shape[token] == LOWER:
+            found = [twin for twin in found if reading.entry_of(twin).standing <= Standing.JARGON]
         tokens += [token] * len(found)
         twins += found
     at = np.array(tokens, np.int64)
     gains = reading.fit_forms(reading.at_token[at], twins) - reading.fit[at]
     for n in np.flatnonzero(gains + reading.slack > 0).tolist():
-        yield replacing(reading, tokens[n], (twins[n],), Kind.APOSTROPHE, 2.0)
+        edit, form = (
+            replacing(reading, tokens[n], (twins[n],), Kind.APOSTROPHE, 2.0),
+            reading.forms[tokens[n]],
+        )
+        stem = form[:-1].removesuffix("'")
+        if not form.isupper() and twins[n][:-1].removesuffix("'") == stem.lower():
+            edit = edit._replace(new=(stem + twins[n][len(stem) :],))  # a name keeps its own case
+        yield edit
