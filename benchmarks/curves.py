@@ -26,22 +26,24 @@ def peers(table: str, suite: str) -> dict[str, list[float]]:
 
 
 def main(curves: Path, table: Path, image: Path) -> None:
-    figure = Figure((11, 3.8), layout="constrained")
+    figure = Figure((11, 4.2), layout="constrained")
     for suite, axes in zip(SUITES, figure.subplots(1, len(SUITES), sharey=True), strict=True):
         for number, (name, scores) in enumerate(json.loads(curves.read_text()).items()):
             points = {float(at): (s["recall"], s["precision"]) for at, s in scores[suite].items()}
             (line,) = axes.plot(*zip(*points.values(), strict=True), label=name)
-            for level, threshold in THRESHOLDS.items():
-                axes.plot(*points[threshold], "o", color=line.get_color())
-                if number:
-                    axes.annotate(level, points[threshold], (5, 4), textcoords="offset points")
+            for (level, threshold), marker in zip(THRESHOLDS.items(), "vo^", strict=True):
+                axes.plot(*points[threshold], marker, color=line.get_color())
+                if not number:
+                    axes.plot([], marker, color="grey", label=level)
         for name, (precision, recall) in peers(table.read_text("utf-8"), suite).items():
             axes.plot(recall, precision, "ks")
-            axes.annotate(name, (recall, precision), (5, -4), textcoords="offset points")
+            axes.annotate(
+                name, (recall, precision), (0, 6), textcoords="offset points", ha="center", size=8
+            )
         axes.set(title=suite, xlabel="Recall of corrections", xlim=(0, None), ylim=(0, 1))
-        axes.margins(x=0.15)
+        axes.locator_params(nbins=5)
     figure.axes[0].set_ylabel("Precision")
-    figure.axes[0].legend(loc="upper left")
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
     figure.savefig(image, dpi=90)
 
 

@@ -16,8 +16,8 @@ from lm_lsp.training.judge.examples import Example, proposals, read_suite
 from lm_lsp.training.judge.fitting import Rows, fit, fit_appeals, write_judge
 from lm_lsp.training.judge.planting import Planter
 
-SUITE_WEIGHTS = {"native": 1.0, "typos": 1.0, "learner": 0.7, "clean": 1.5}
-PLANTED_WEIGHT = 0.12
+SUITE_WEIGHTS = {"native": 2.0, "typos": 4.5, "learner": 1.0, "clean": 2.0}
+PLANTED_WEIGHT = 0.18
 TYPOS = ("spelling", "apostrophe", "confused-word", "compound")
 RERANKER = "HuggingFaceTB/SmolLM2-135M"
 

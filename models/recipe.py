@@ -18,6 +18,8 @@ from lm_lsp.lm.vocabulary import END, Vocabulary
 from lm_lsp.prose.sentences import sentences_of
 from lm_lsp.storage import ModelFolder
 from lm_lsp.training.corpus import Corpus, read_corpus
+from lm_lsp.training.judge.coverage import reached
+from lm_lsp.training.judge.examples import read_suite
 from lm_lsp.training.lexicon.build import WordData, build_characters, build_lexicon
 from lm_lsp.training.neural.reader_task import ReaderTask, choose_words
 from lm_lsp.training.neural.runner import train
@@ -68,6 +70,14 @@ def lexicon(options: argparse.Namespace) -> None:
     build_characters(Lexicon(options.output / "lexicon").words, options.output / "characters")
 
 
+def coverage(options: argparse.Namespace) -> None:
+    models = Models(str(options.output))
+    for name in ("native", "typos"):
+        examples = read_suite(options.suites / f"{name}.dev.jsonl")
+        for stage, pruned in (("proposed", False), ("left after pruning", True)):
+            print(name, stage, round(float(np.mean(list(reached(models, examples, pruned)))), 3))
+
+
 def perplexity(options: argparse.Namespace) -> None:
     models = Models(str(options.output))
     assert models.ngram and models.lstm and models.language_model
@@ -82,7 +92,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=Path(__file__).parent / "english")
     commands = parser.add_subparsers(required=True)
     steps = {}
-    for step in (corpus, ngram, lexicon, lstm, judge, perplexity):
+    for step in (corpus, ngram, lexicon, lstm, judge, coverage, perplexity):
         steps[step] = commands.add_parser(step.__name__)
         steps[step].set_defaults(run=step)
     steps[corpus].add_argument("files", nargs="+", type=Path)
@@ -94,7 +104,8 @@ def main() -> None:
     steps[lexicon].add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
     steps[lexicon].add_argument("--cmudict", type=Path, required=True)
     steps[lexicon].add_argument("--inflections", type=Path, required=True)
-    steps[judge].add_argument("suites", type=Path)
+    for step in (judge, coverage):
+        steps[step].add_argument("suites", type=Path)
     options = parser.parse_args()
     options.run(options)
 

@@ -53,7 +53,7 @@ def assert_findings(assistant, marked, format="text"):
         "We would have won if we [would have>had:inflection] used the map.",
         "We enjoy [to walk>walking:inflection] in the hills.",
         "I look forward to [see>seeing:inflection] you.",
-        "He has [went>gone:inflection] to the shop.",
+        "She discussed [about >:extra-word]the plan.",
         "She gave me some good [advices>advice:agreement].",
         "We do not have [many informations>much information:agreement] about it.",
         "My brother is [more >:extra-word]taller than me.",
@@ -87,6 +87,7 @@ def test_errors(assistant, marked):
         "They need a permit to build there, and nobody is allowed to start.",
         "It was a software bug, and these hardware vendors knew it.",
         "Never mind the rain.",
+        "Each file name has a time stamp in it.",
         "",
         " \n\n\t",
         "🎉 ... !!! ???",
@@ -144,7 +145,7 @@ def test_findings_do_not_depend_on_the_rest_of_the_batch(assistant):
 
 
 def test_a_text_full_of_errors_lowers_the_bar_for_grammar(assistant):
-    doubtful = "We bought three book at the market."
+    doubtful = "The company said that its profits has fallen this year."
     careless = "He have many friend. She go to school every days. They was very happy for see us. "
     alone, among = (assistant.check(f"{doubtful}\n\n{careless * n}")[0] for n in (0, 10))
     assert among.start == alone.start and among.confidence > alone.confidence

@@ -20,8 +20,8 @@ from lm_lsp.lm.hub import locate
 from lm_lsp.project.project import Project
 
 NAME = "HuggingFaceTB/SmolLM2-135M"
-# A plain slip, and an error too far from its subject for the shipped models to be sure of.
-TEXT = "We did not recieve it.\n\nThe price of these old and rare books are too high for us."
+# A plain slip, and an error too far from its subject for the shipped models to mark.
+TEXT = "We did not recieve it.\n\nMy keys to the old garage was on the table."
 
 
 @pytest.fixture(scope="module")
@@ -42,9 +42,8 @@ def marked(text, findings):
 
 
 def test_it_judges_the_suspects_again(assistant, reranking):
-    assert marked(TEXT, reranking.check(TEXT)) == [("recieve", "receive"), ("are", "is")]
-    before = Assistant(Settings(sensitivity="high")).check(TEXT)[1]
-    assert reranking.check(TEXT)[1].confidence > before.confidence
+    assert marked(TEXT, reranking.check(TEXT)) == [("recieve", "receive"), ("was", "were")]
+    assert marked(TEXT, assistant.check(TEXT)) == [("recieve", "receive")]
     assert reranking.check("The cat sat on the mat. We bought a big house last year.") == []
 
 

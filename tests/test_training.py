@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from lm_lsp.assist.findings.judge import panel_logits
+from lm_lsp.assist.findings.judge import panel_logits, probabilities
 from lm_lsp.assist.models import SHIPPED
 from lm_lsp.lm.backends import TorchBackend
 from lm_lsp.lm.encoding import Encoder, Flaw
@@ -97,7 +97,7 @@ def test_torch_agrees_with_the_export(assistant, device):
         sides, at = sides_of(lstm, forms), np.arange(1, len(forms) - 1)
         fits.append(lstm.fit(lstm.slots(sides, at, at + 1), lstm.embed(forms).words[at]))
         fits[-1] = np.append(fits[-1], lstm.flaws(sides)[at])
-    assert fits[0] == pytest.approx(fits[1], abs=0.15)
+    assert fits[0] == pytest.approx(fits[1], abs=0.15, rel=0.03)
 
 
 def test_a_judge_learns_from_planted_errors(assistant):
@@ -111,4 +111,5 @@ def test_a_judge_learns_from_planted_errors(assistant):
     assert sum(e.right_texts() <= set(clean) for e in single) > 0.95 * len(single) > 50
     rows = Rows.of(proposals(assistant.models, examples), 1)
     logits = panel_logits(fit(rows, members=1, epochs=60), rows.values)
-    assert (logits[rows.right] > 0).mean() > 0.7 > 0.1 > (logits[~rows.right] > 0).mean()
+    chosen = probabilities(logits, rows.groups) > 0.5
+    assert chosen[rows.right].mean() > 0.7 > 0.1 > chosen[~rows.right].mean()

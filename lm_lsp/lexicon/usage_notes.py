@@ -33,6 +33,7 @@ LIGHT_VERBS = {
     )
     for noun in nouns.split()
 }
+TAKE_NO_ABOUT = frozenset("discuss discusses discussed discussing".split())
 ASKING = frozenset(
     "ask asked asking wonder wondered wondering know knew sure see doubt worry".split()
 )

@@ -15,7 +15,7 @@ class MatMulInteger(OpRun):
 
     _columns = None  # they are always weights, and so the same
 
-    def _run(self, rows: Any, columns: Any, zero: Any) -> Any:  # type: ignore[override]
+    def _run(self, rows: Any, columns: Any, zero: Any) -> Any:
         if self._columns is None:
             self._columns = columns.astype(np.float32)
         return ((rows.astype(np.float32) - zero) @ self._columns,)
@@ -24,12 +24,12 @@ class MatMulInteger(OpRun):
 class Gemm(OpRun):
     """As torch exports a linear layer."""
 
-    def _run(self, rows: Any, weights: Any, bias: Any, **_: Any) -> Any:  # type: ignore[override]
+    def _run(self, rows: Any, weights: Any, bias: Any, **_: Any) -> Any:
         return (rows @ weights.T + bias,)
 
 
 class Sigmoid(OpRun):
-    def _run(self, values: Any) -> Any:  # type: ignore[override]
+    def _run(self, values: Any) -> Any:
         return (0.5 * np.tanh(0.5 * values) + 0.5,)
 
 

@@ -12,8 +12,9 @@ _GRAMMAR = frozenset(
 LEAST_COUNTED = 0.2
 # Rates are expected errors in 1,000 characters. A short text is taken to go on as most texts do.
 USUAL_RATE, USUAL_CHARACTERS = 0.7, 1200
-CARELESS_RATE = 1.7
-SLOPE, LARGEST_SHIFT = 5.0, 2.2
+CARELESS_RATE = 1.65
+SLOPE, LARGEST_SHIFT = 6.0, 2.6
+SUREST = 0.65  # in such a text there are many ways to mend an error, and ours is one
 
 
 def expected_errors(findings: Iterable[Finding]) -> float:
@@ -32,4 +33,5 @@ def emboldened(finding: Finding, factor: float) -> Finding:
     if factor == 1 or finding.code not in _GRAMMAR or not finding.chances:
         return finding
     raised = finding.confidence * factor
-    return finding._replace(confidence=raised / (raised + 1 - finding.confidence))
+    raised = min(raised / (raised + 1 - finding.confidence), SUREST)
+    return finding._replace(confidence=max(raised, finding.confidence))

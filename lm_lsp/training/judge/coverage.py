@@ -9,16 +9,14 @@ from lm_lsp.assist.findings.foreign import english_tokens
 from lm_lsp.assist.findings.proposers import propose
 from lm_lsp.assist.findings.spacing import spacing_findings
 from lm_lsp.assist.models import Models
-from lm_lsp.training.judge.examples import Correction, Example, readings
+from lm_lsp.training.judge.examples import Example, readings
 
 NO_PRUNING = 100.0
 NEAR = 12  # characters; unpruned, the edits of a whole text would be far too many
 
 
-def reached(
-    models: Models, examples: Sequence[Example], pruned: bool
-) -> Iterator[tuple[Example, Correction, bool]]:
-    """Each correction that has a fix, and whether it is proposed, before pruning or after."""
+def reached(models: Models, examples: Sequence[Example], pruned: bool) -> Iterator[bool]:
+    """For each correction that has a fix, whether it is proposed, before pruning or after."""
     flawed = [example for example in examples if example.corrections]
     for reading, places in readings(models, flawed):
         english = english_tokens(reading)
@@ -49,4 +47,4 @@ def reached(
         for example in (flawed[number] for number in dict(places)):
             for wanted in (c for c in example.corrections if c.fixes):
                 rights = (example.changed(wanted.start, wanted.end, fix) for fix in wanted.fixes)
-                yield example, wanted, not texts.isdisjoint(rights)
+                yield not texts.isdisjoint(rights)

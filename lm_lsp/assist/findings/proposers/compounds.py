@@ -40,7 +40,8 @@ def joins(reading: Reading, english: Flags) -> Iterator[Edit]:
         if len(whole) < 3 and not fragments[token : token + 2].any():
             continue
         entry, options = reading.entry_of(whole), []
-        if entry.standing <= Standing.RARE and whole in entry.casings:
+        # Jargon such as "filename" does not make the two words wrong.
+        if entry.standing in (Standing.STANDARD, Standing.RARE) and whole in entry.casings:
             options = [(whole, 0.0)]
         elif fragments[token : token + 2].any() and whole.isascii():
             near = taken(lexicon.words, lexicon.neighbours.spelled_like(whole, 1, COMMON_WORDS))

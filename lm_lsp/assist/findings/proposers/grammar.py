@@ -9,6 +9,7 @@ from lm_lsp.assist.findings.edits import Edit, usual_case
 from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon import usage_notes
+from lm_lsp.lexicon.small_words import FORMS_OF_BE
 from lm_lsp.lexicon.usage_notes import MASS_DETERMINERS, MASS_NOUNS, other_pattern
 from lm_lsp.lexicon.word_classes import WordClass
 from lm_lsp.lm.encoding import LOWER, TITLE, Flaw
@@ -90,6 +91,18 @@ def gerunds(reading: Reading, english: Flags) -> Iterator[Edit]:
             yield Edit(at + 3, at + 4, new, Kind.VERB_PATTERN, rule=rule)
 
 
+def direct_objects(reading: Reading, english: Flags) -> Iterator[Edit]:
+    """As in "discussed about the plan". In "about ten plans", it is no preposition."""
+    verbs, about = reading.among(usage_notes.TAKE_NO_ABOUT), reading.among({"about"})
+    objects = reading.among("the this that these those it them my your his her our their".split())
+    for at in _runs(
+        reading, english, verbs, about, objects & ~shifted(reading.among({"same"}), -1)
+    ):
+        if reading.forms[at - 1] not in FORMS_OF_BE or reading.forms[at].endswith("ing"):
+            rule = f"'{reading.forms[at]}' takes its object without 'about'."
+            yield Edit(at + 1, at + 2, (), Kind.EXTRA_WORD, rule=rule)
+
+
 def light_verbs(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "made an experiment". In "make the experiment work", the noun is no object."""
     lexicon = reading.models.lexicon
@@ -101,7 +114,8 @@ def light_verbs(reading: Reading, english: Flags) -> Iterator[Edit]:
         at = noun - 1 - int(between[noun - 1])
         # After a noun, "did" may open a question, and "made" may describe the noun.
         if reading.forms[at - 1].lower() in (*_SUBJECTS, "to", "have", "has", "had"):
-            for lemma, tag in lexicon.analyses(reading.forms[at])[:1]:
+            verbs = [pair for pair in lexicon.analyses(reading.forms[at]) if pair[1][0] == "V"]
+            for lemma, tag in verbs[:1]:
                 if right := usage_notes.LIGHT_VERBS.get((lemma, reading.forms[noun])):
                     tag = "VBN" if tag == "VBD" and reading.forms[at - 1][:2] == "ha" else tag
                     rule = f"'{reading.forms[noun]}' goes with '{right}', and not with '{lemma}'."
@@ -199,4 +213,13 @@ def comparatives(reading: Reading, english: Flags) -> Iterator[Edit]:
             yield Edit(at, at + 1, (), Kind.EXTRA_WORD, rule=rule)
 
 
-RULES = (infinitives, gerunds, light_verbs, conditionals, mass_nouns, inversions, comparatives)
+RULES = (
+    infinitives,
+    gerunds,
+    direct_objects,
+    light_verbs,
+    conditionals,
+    mass_nouns,
+    inversions,
+    comparatives,
+)
