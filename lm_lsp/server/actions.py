@@ -53,8 +53,8 @@ def register(session: Session, diagnostics: Diagnostics) -> None:
         return [_as_command(action) for action in actions] if bare else actions
 
     @session.command(APPLY)
-    def apply(edit: dict) -> None:  # type: ignore[type-arg]  # pygls converts to this
-        session.protocol.send_request(types.WORKSPACE_APPLY_EDIT, {"edit": edit})
+    def apply(edit: types.WorkspaceEdit) -> None:
+        session.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit))
 
     async def ranked(buffer: Buffer, draft: Draft, offset: int) -> list[Alternative]:
         found, version = alternatives(draft, offset), buffer.version
