@@ -77,9 +77,14 @@ class Reading:
 
     def among(self, forms: Iterable[str]) -> Flags:
         """Which tokens are one of some lower-case forms."""
+        if not (present := self._lowered.keys() & forms):
+            return np.zeros(len(self.forms), bool)
         flags = np.zeros(len(self._lowered), bool)
-        flags[[self._lowered[form] for form in forms if form in self._lowered]] = True
+        flags[[self._lowered[form] for form in present]] = True
         return flags[self._lower_types]
+
+    def has(self, forms: Iterable[str]) -> bool:
+        return not self._lowered.keys().isdisjoint(forms)
 
     def of_class(self, classes: WordClass) -> Flags:
         return self.classes & int(classes) > 0
@@ -189,7 +194,11 @@ class Reading:
 
     def doubt(self, flaw: Flaw) -> Floats:
         """What a token's likely flaw adds to an edit's gain, when a proposer prunes."""
-        return (DOUBT_WEIGHT * (self.flaws[:, flaw] - USUAL_FLAW)).clip(-4, 3) + self.slack
+        return self._doubts[flaw]
+
+    @cached_property
+    def _doubts(self) -> Floats:
+        return (DOUBT_WEIGHT * (self.flaws.T - USUAL_FLAW)).clip(-4, 3) + self.slack
 
     def slots(self, starts: Ints, ends: Ints) -> Slots:
         """What belongs in place of the tokens from each start up to its end."""
@@ -214,6 +223,8 @@ class Reading:
 
     def fit_forms(self, slots: Slots, forms: Sequence[str]) -> Floats:
         assert self.models.lstm
+        if not forms:
+            return np.zeros(0)
         words = np.array([self.models.lstm.encoder.word(form) for form in forms], np.int64)
         return self.fit_words(
             slots, words, np.array([self.entry_of(f).log_frequency for f in forms])

@@ -38,7 +38,8 @@ class _Report:
             self._restyled(bolder.moved(base))
             for base, section in zip(self.document.starts, sections, strict=True)
             for finding in section.findings
-            if (bolder := emboldened(finding, factor)).confidence >= threshold
+            if finding.confidence * factor >= threshold
+            and (bolder := emboldened(finding, factor)).confidence >= threshold
             and not self._is_the_writers_word(finding)
         ]
         chosen = [
@@ -53,7 +54,9 @@ class _Report:
         if hints := [f for f in self._hints() if self._is_wanted(f) and not directives.silence(f)]:
             shown = sorted(shown + hints, key=lambda finding: finding.start)
         severities = {**_SEVERITIES, **self.settings.severity}
-        return [f._replace(severity=severities.get(f.code, "information")) for f in shown]
+        return [
+            f._replace(severity=severities[f.code]) if f.code in severities else f for f in shown
+        ]
 
     def _hints(self) -> Iterator[Finding]:
         """They may overlap other findings."""
@@ -93,4 +96,6 @@ class _Report:
             if (own := self.draft.as_the_writer_would(fix)) is not None:
                 message = message.replace(f"'{fix}'", f"'{own}'")
                 fixes.append(match_apostrophes(own, self.document.text, finding.start))
-        return finding._replace(fixes=tuple(dict.fromkeys(fixes)), message=message)
+        if (restyled := tuple(dict.fromkeys(fixes))) == finding.fixes:
+            return finding
+        return finding._replace(fixes=restyled, message=message)

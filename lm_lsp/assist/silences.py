@@ -33,6 +33,8 @@ class Directives:
                     )
 
     def silence(self, finding: Finding) -> bool:
+        if not (self._everywhere or self._lines or self._switches[1:]):
+            return False
         switch = bisect_right(self._switches, finding.start, key=lambda entry: entry[0]) - 1
         line = bisect_right(self._lines, finding.start, key=lambda entry: entry[0])
         return (

@@ -4,6 +4,7 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from lm_lsp.assist.findings.finding import Finding
@@ -78,6 +79,7 @@ class Usage:
         self.counts: Counter[str] = Counter()
         self.in_code: Counter[str] = Counter()
         self._variable: set[str] = set()  # terms that could be written another way
+        self._regional: dict[str, int] = {}  # those of them that not every dialect has
         self._words: dict[Section, _Words] = {}
         self._unwanted: dict[str, Unwanted] = {}
         self._text: str | None = None  # as last counted
@@ -102,7 +104,9 @@ class Usage:
             for counts, terms in ((self.counts, words.prose), (self.in_code, words.code)):
                 for term in {term for term in terms if not counts[term]}:
                     del counts[term]
-            self._variable -= {term for term in words.prose if term not in self.counts}
+            for term in {term for term in words.prose if term not in self.counts}:
+                self._variable.discard(term)
+                self._regional.pop(term, None)
         for section in sections - self._words.keys():
             self.add(section)
         return self
@@ -114,8 +118,11 @@ class Usage:
         prose = [sys.intern(key) for _, s in section.sentences for key in _keys(s.prose)]
         self._words[section] = words = _Words(prose, _words_in_code(section))
         for term in {term for term in prose if term not in self.counts}:
-            if "-" in term or (self.lexicon and self.lexicon.entry(term).dialects):
+            if "-" in term:
                 self._variable.add(term)
+            elif self.lexicon and (dialects := self.lexicon.entry(term).dialects):
+                self._variable.add(term)
+                self._regional[term] = dialects
         for term in self._homes.keys() & prose if self._homes else ():
             self._homes[term].add(section)
         self.counts.update(words.prose)
@@ -124,7 +131,7 @@ class Usage:
     def spelling(self, dialect: Dialect) -> int:
         """The one of SPELLINGS that the document follows, as a bit; 0 if it shows none."""
         if not self.update()._votes:
-            uses = [(self._dialects(term), self.counts[term]) for term in self._variable]
+            uses = [(bits, self.counts[term]) for term, bits in self._regional.items()]
             self._votes = [
                 sum(n for bits, n in uses if bits >> b & 1) for b in range(len(SPELLINGS))
             ]
@@ -132,9 +139,6 @@ class Usage:
         allowed = [bit for bit in range(len(votes)) if DIALECTS[dialect] >> bit & 1]
         best = max(allowed, key=votes.__getitem__)
         return 1 << best if votes[best] or dialect != "any" else 0
-
-    def _dialects(self, term: str) -> int:
-        return self.lexicon.entry(term).dialects if self.lexicon and "-" not in term else 0
 
     def findings(self, preferences: Preferences) -> Iterator[tuple[int, list[Finding]]]:
         """Of forbidden words and mixed or foreign spellings, by the start of each section."""
@@ -163,7 +167,8 @@ class Usage:
                 prose = self._words[section].prose
                 present = firsts.intersection(prose) | {keyed[t] for t in keyed.keys() & prose}
                 self._found[section] = list(self._locate(section, present)) if present else []
-            yield base, self._found[section]
+            if self._found[section]:
+                yield base, self._found[section]
 
     def _locate(self, section: Section, present: set[str]) -> Iterator[Finding]:
         for at, (prose, _) in section.sentences:
@@ -185,11 +190,11 @@ class Usage:
                         )
 
     def _other_dialects(self, dialect: Dialect) -> dict[str, Unwanted]:
-        found, spelling = {}, self.spelling(dialect)
-        for term in self._variable if dialect != "any" else ():
-            if self.lexicon and self._dialects(term):
-                other = self.lexicon.respelled(term, spelling)
-                if other != term and not self._dialects(term) & DIALECTS[dialect]:
+        found = {}
+        for term, dialects in self._regional.items():
+            if self.lexicon and not dialects & DIALECTS[dialect]:
+                other = self.lexicon.respelled(term, self.spelling(dialect))
+                if other != term:
                     found[term] = Unwanted(
                         Kind.DIALECT, other, f"In {dialect} English, this is '{other}'."
                     )
@@ -197,16 +202,16 @@ class Usage:
 
     def _mixed_dialects(self) -> dict[str, Unwanted]:
         families: defaultdict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-        for term in sorted(term for term in self._variable if "-" not in term):
-            if self.lexicon and self._dialects(term):
-                american = self.lexicon.respelled(term, DIALECTS["US"])
-                families[_INFLECTION.sub("", american)][term != american].append(term)
+        for term in sorted(self._regional):
+            assert self.lexicon
+            american = self.lexicon.respelled(term, DIALECTS["US"])
+            families[_stem(american)][term != american].append(term)
         found = {}
         for sides in filter(all, families.values()):
             rarer, usual = self._by_use(*sides)
             for term in rarer:
                 assert self.lexicon
-                if (other := self.lexicon.respelled(term, self._dialects(usual[0]))) != term:
+                if (other := self.lexicon.respelled(term, self._regional[usual[0]])) != term:
                     found[term] = _inconsistent(other, usual[0])
         return found
 
@@ -232,6 +237,11 @@ class Usage:
         if not lead:
             lead = 1 if min(map(self._first_use, one)) < min(map(self._first_use, other)) else -1
         return (other, one) if lead > 0 else (one, other)
+
+
+@lru_cache(2_000)
+def _stem(word: str) -> str:
+    return _INFLECTION.sub("", word)
 
 
 def _inconsistent(replacement: str, usual: str) -> Unwanted:

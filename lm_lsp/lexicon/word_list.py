@@ -75,6 +75,8 @@ class WordList:
 
     def accepts(self, word: str) -> bool:
         """A listed word, or its plural or possessive."""
+        if not self.accepted:
+            return False
         word = word.lower().removesuffix("'s")
         stems = (
             word,

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from lm_lsp.arrays import Floats, Ints, expand, log_softmax, numbered
+from lm_lsp.arrays import Floats, Ints, expand, log_softmax, numbered, offsets
 from lm_lsp.lm.backends import open_backend
 from lm_lsp.lm.encoding import Encoder
 from lm_lsp.lm.states import RecentStates, State
@@ -57,6 +58,7 @@ class Lstm:
         self._ending_scale = np.float32(folder.facts["ending_scale"])
         self._word_endings = folder.array("word_endings")
         self._state_size = 2 * folder.facts["size"]["hidden"]
+        self._no_slots = Slots(self._rows(np.arange(0)), self._bias[:0], self._bias[:0])
         self._token = lru_cache(8_000)(self.encoder.token)
         self._recent = RecentStates([np.zeros((1, self._state_size), np.float32)], self._read_on)
 
@@ -91,12 +93,19 @@ class Lstm:
         (gates,) = self.backend.run(f"{_WAYS[way]}_gates", text.vectors)
         states = np.zeros((len(text.types), self._state_size), np.float32)
         order = np.argsort(-lengths, kind="stable")
-        at, state = firsts[order], states[: len(order)] if before is None else before[order]
-        for live in (len(order) - np.cumsum(np.bincount(lengths))[:-1]).tolist():
-            at = at[:live]
-            (state,) = self.backend.run(f"{_WAYS[way]}_step", gates[text.types[at]], state[:live])
-            states[at] = state
-            at = at + way
+        state, graph = (
+            states[: len(order)] if before is None else before[order],
+            f"{_WAYS[way]}_step",
+        )
+        lives = len(order) - np.cumsum(np.bincount(lengths))[:-1]  # how many runs take each step
+        steps, runs = expand(np.zeros_like(lives), lives)
+        places = firsts[order][runs] + way * steps
+        types = text.types[places]
+        for start, end in pairwise(offsets(lives).tolist()):
+            (state,) = self.backend.run(
+                graph, gates.take(types[start:end], 0), state[: end - start]
+            )
+            states[places[start:end]] = state
         return states
 
     def _by_rows(self, graph: str, *inputs: tuple[Floats, Ints]) -> list[Floats]:
@@ -120,6 +129,8 @@ class Lstm:
 
     def slots(self, sides: Sequence[Floats], starts: Ints, ends: Ints) -> Slots:
         """In place of the tokens from each start up to its end. The rightward sides are first."""
+        if not len(starts):  # as is usual for a proposer, in one sentence
+            return self._no_slots
         guesses, facts = self._by_rows("slots", (sides[0], starts - 1), (sides[1], ends))
         emptiness, estimate = facts.T
         # The estimate falls short where one word is nearly certain, mostly a common one.

@@ -1,6 +1,5 @@
 """Where a folder's learned model is. It holds the user's text, so it is never in the project."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -9,12 +8,14 @@ from pathlib import Path
 from lm_lsp.project.places import document_name, user_files
 
 
-def _store() -> Path:
+def store() -> Path:
     return user_files().dismissed.with_name("learned")
 
 
 def learned_path(root: Path) -> Path:
-    return _store() / hashlib.sha256(os.fsencode(document_name(root))).hexdigest()[:24]
+    import hashlib  # it loads OpenSSL, which a server that has learned nothing can do without
+
+    return store() / hashlib.sha256(os.fsencode(document_name(root))).hexdigest()[:24]
 
 
 def candidates(path: Path) -> Iterator[tuple[Path, Path]]:
@@ -27,7 +28,7 @@ def candidates(path: Path) -> Iterator[tuple[Path, Path]]:
 
 def forget(path: Path | None) -> str:
     """The model that applies at a path, or else all of them. Returns what to tell the user."""
-    places = candidates(Path(os.path.abspath(path))) if path else [("every folder", _store())]
+    places = candidates(Path(os.path.abspath(path))) if path else [("every folder", store())]
     for folder, model in places:
         if model.exists():
             shutil.rmtree(model)

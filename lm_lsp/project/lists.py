@@ -1,6 +1,5 @@
 """Adds a line to a list on disk: locked, atomic, and leaving every other byte alone."""
 
-import hashlib
 import re
 from pathlib import Path
 
@@ -15,6 +14,8 @@ LOCK_TIMEOUT = 20  # seconds
 
 def add_line(path: Path, line: str, within: Path | None = None) -> None:
     """Insert a line in sorted order. No link may lead the write out of `within`."""
+    import hashlib
+
     from filelock import FileLock
 
     try:

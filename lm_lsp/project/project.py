@@ -12,7 +12,7 @@ from lm_lsp.errors import LmLspError
 from lm_lsp.files import cause, read_file
 from lm_lsp.lexicon.word_list import WordList, read_lines
 from lm_lsp.model_names import with_paths
-from lm_lsp.project.learned import candidates
+from lm_lsp.project.learned import candidates, store
 from lm_lsp.project.places import CONFIG, PROJECT_FOLDER, PYPROJECT, project_dictionary, user_files
 from lm_lsp.settings import SECTION, Settings
 from lm_lsp.storage import MANIFEST
@@ -50,7 +50,7 @@ class Project:
         files += [self._read(Path(name), read_lines, True) for name in self._settings.word_files]
         words = WordList.of(filter(None, files), self._settings.forbidden)
         dismissed = frozenset(line.strip() for line in self._read(user.dismissed, read_lines) or ())
-        models = (model for _, model in candidates(folder)) if folder else ()
+        models = (m for _, m in candidates(folder)) if folder and self._exists(store()) else ()
         learned = next(
             ((m, self._seen[m / MANIFEST]) for m in models if self._exists(m / MANIFEST)), None
         )

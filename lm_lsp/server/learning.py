@@ -11,7 +11,6 @@ from lm_lsp.project.learned import forget
 from lm_lsp.server.progress import SlowWork
 from lm_lsp.server.session import Session
 from lm_lsp.server.workspace import path_of
-from lm_lsp.training.learn_project import learn_project
 
 
 def register(session: Session) -> None:
@@ -26,6 +25,8 @@ def register(session: Session) -> None:
 
     @session.command("lm-lsp.learn")
     async def learn(uri: str) -> str:
+        from lm_lsp.training.learn_project import learn_project
+
         loop, folder, skipped = asyncio.get_running_loop(), place(uri), list[str]()
         async with one_at_a_time:
             with SlowWork(session, "Learning from your writing") as progress:

@@ -17,6 +17,8 @@ from lm_lsp.prose.style import capitalised, match_case
 
 _SUBJECTS = ("i", "you", "he", "she", "it", "we", "they")
 _NOMINAL = WordClass.NOUN | WordClass.PLURAL | WordClass.ADJECTIVE | WordClass.GERUND
+_LIGHT_OBJECTS = frozenset(noun for _, noun in usage_notes.LIGHT_VERBS)
+_MASS_PLURALS = frozenset(f"{noun}s" for noun in MASS_NOUNS - {"traffic", "feedback"})
 
 
 def _runs(reading: Reading, english: Flags, *conditions: Flags) -> list[int]:
@@ -57,6 +59,8 @@ def verb_patterns(reading: Reading, settled: Flags) -> Iterator[Edit]:
 
 def infinitives(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "allows to estimate". A participle may be passive, and rightly takes "to"."""
+    if not reading.has({"to"}):
+        return
     verb = reading.of_class(WordClass.VERB) & (reading.shape == LOWER)
     active = reading.of_class(WordClass.VERB) & ~shifted(reading.of_class(WordClass.DETERMINER), 1)
     for at in _runs(reading, english, active, reading.among({"to"}), verb):
@@ -78,6 +82,8 @@ def infinitives(reading: Reading, english: Flags) -> Iterator[Edit]:
 
 def gerunds(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "look forward to see", where "to" is a preposition."""
+    if not reading.has({"forward"}):
+        return
     looking = reading.among({"look", "looks", "looked", "looking"})
     verb = reading.of_class(WordClass.VERB) & (reading.shape == LOWER)
     objects = reading.of_class(WordClass.PRONOUN | WordClass.DETERMINER) | reading.among({"from"})
@@ -93,6 +99,8 @@ def gerunds(reading: Reading, english: Flags) -> Iterator[Edit]:
 
 def direct_objects(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "discussed about the plan". In "about ten plans", it is no preposition."""
+    if not reading.has({"about"}):
+        return
     verbs, about = reading.among(usage_notes.TAKE_NO_ABOUT), reading.among({"about"})
     objects = reading.among("the this that these those it them my your his her our their".split())
     for at in _runs(
@@ -107,7 +115,9 @@ def light_verbs(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "made an experiment". In "make the experiment work", the noun is no object."""
     lexicon = reading.models.lexicon
     assert lexicon
-    nouns = reading.among(noun for _, noun in usage_notes.LIGHT_VERBS) & (reading.shape == LOWER)
+    if not reading.has(_LIGHT_OBJECTS):
+        return
+    nouns = reading.among(_LIGHT_OBJECTS) & (reading.shape == LOWER)
     nouns &= shifted(reading.of_class(WordClass.PREPOSITION) | reading.among(".,;!?"), -1)
     between = reading.among({"a", "an", "some", "many", "several", "my", "our"})
     for noun in np.flatnonzero(nouns & english).tolist():
@@ -140,6 +150,8 @@ def _is_main_verb(reading: Reading, token: int) -> bool:
 
 def conditionals(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "if we would have used". After "I wonder", "if" means "whether"."""
+    if not reading.has({"would"}):
+        return
     reporting = shifted(reading.among(usage_notes.ASKING), 1)
     opening = (
         reading.among({"if"})
@@ -154,11 +166,10 @@ def conditionals(reading: Reading, english: Flags) -> Iterator[Edit]:
 
 
 def mass_nouns(reading: Reading, english: Flags) -> Iterator[Edit]:
-    plain = (reading.shape == LOWER) | reading.opening
-    plural = reading.among(f"{noun}s" for noun in MASS_NOUNS - {"traffic", "feedback"}) & plain
-    singular = reading.among(MASS_NOUNS) & plain
-    if not (plural | singular).any():
+    if not (reading.has(MASS_NOUNS) or reading.has(_MASS_PLURALS)):
         return
+    plain = (reading.shape == LOWER) | reading.opening
+    plural, singular = reading.among(_MASS_PLURALS) & plain, reading.among(MASS_NOUNS) & plain
     # Before another noun it only modifies that: "a software bug".
     head = singular & ~shifted(reading.of_class(_NOMINAL | WordClass.PAST), -1)
     head &= shifted(reading.of_class(WordClass.PREPOSITION) | reading.among(".?!"), -1)
@@ -183,6 +194,8 @@ def _uncounted(noun: str) -> str:
 
 def inversions(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "Never we observed"."""
+    if not reading.has(usage_notes.INVERTING):
+        return
     adverb = reading.among(usage_notes.INVERTING) & reading.opening & (reading.shape == TITLE)
     verb = reading.of_class(WordClass.VERB | WordClass.PAST | WordClass.AUXILIARY)
     for at in _runs(reading, english, adverb, reading.among(_SUBJECTS), verb):
@@ -197,6 +210,8 @@ def inversions(reading: Reading, english: Flags) -> Iterator[Edit]:
 
 def comparatives(reading: Reading, english: Flags) -> Iterator[Edit]:
     """As in "more taller than". Before a noun it may be right: "more smaller firms"."""
+    if not reading.has({"more"}):
+        return
     adjective = reading.of_class(WordClass.ADJECTIVE) & (reading.shape == LOWER)
     last = shifted(reading.among({"than", "to", "for", ".", "!", "?"}), -1)
     for at in _runs(

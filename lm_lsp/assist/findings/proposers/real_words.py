@@ -21,7 +21,8 @@ _LEAST_GAIN[[Kind.SLIP, Kind.SMALL_WORD, Kind.DERIVED, Kind.TENSE, Kind.PREPOSIT
 _LEAST_GAIN[Kind.SYNONYM] = 5.0
 NAMES_DOUBT = 2.0  # a word with a capital is taken for a name until it is doubted this much
 FURTHER_DOUBT, FURTHER_GAIN = 0.7, 4.0
-_INFLECTIONS = (Kind.AGREEMENT, Kind.VERB_FORM, Kind.TENSE, Kind.DERIVED, Kind.NOUN_NUMBER)
+_INFLECTS = np.zeros(len(Kind), bool)
+_INFLECTS[[Kind.AGREEMENT, Kind.VERB_FORM, Kind.TENSE, Kind.DERIVED, Kind.NOUN_NUMBER]] = True
 _LEAD_INS = frozenset("also always then now only just".split())
 
 
@@ -61,12 +62,11 @@ def confusions(reading: Reading, settled: Flags) -> Iterator[Edit]:
     tokens, rows, kinds = tokens[owners], table.rows[pairs], table.kinds[pairs]
     words = reading.models.lstm_words[rows]
     wanted = (words >= 0) & (ordinary[tokens] | (kinds == Kind.APOSTROPHE))
-    wanted &= ~(np.isin(kinds, _INFLECTIONS) & _subject_unseen(reading)[tokens])
+    wanted &= ~(_INFLECTS[kinds] & _subject_unseen(reading)[tokens])
     # What a placeholder hides also decides the preposition after it, and an "or" before it.
-    wanted &= ~(
-        np.isin(kinds, (Kind.PREPOSITION, Kind.SMALL_WORD)) & reading.placeholder[tokens - 1]
-    )
-    wanted &= ~((kinds == Kind.SMALL_WORD) & reading.placeholder[tokens + 1])
+    small = kinds == Kind.SMALL_WORD
+    wanted &= ~((small | (kinds == Kind.PREPOSITION)) & reading.placeholder[tokens - 1])
+    wanted &= ~(small & reading.placeholder[tokens + 1])
     wanted &= ~(_is_title(reading)[tokens] & (kinds != Kind.HOMOPHONE))
     tokens, rows, kinds, words = tokens[wanted], rows[wanted], kinds[wanted], words[wanted]
     gains = lstm.fit(reading.at_token, words, tokens) - reading.fit[tokens]

@@ -10,7 +10,7 @@ from lm_lsp.assist.findings.edits import Edit, replacing
 from lm_lsp.assist.reading import Reading
 from lm_lsp.kinds import Kind
 from lm_lsp.lexicon.lexicon import Standing
-from lm_lsp.lm.encoding import LOWER, TITLE, UPPER
+from lm_lsp.lm.encoding import LOWER, MIXED, UPPER
 
 LONGEST_ACRONYM = 5
 ACRONYMS_ODDS = -12.5
@@ -21,6 +21,8 @@ _STOPS = {"eg": "e.g.", "ie": "i.e.", "etc": "etc."}
 
 def abbreviations(reading: Reading, english: Flags) -> Iterator[Edit]:
     """Without their full stops."""
+    if not reading.has(_STOPS):
+        return
     bare = english & reading.among(_STOPS) & (reading.shape == LOWER)
     for token in np.flatnonzero(bare & ~shifted(reading.among(".…"), -1)).tolist():
         yield Edit(token, token + 1, (_STOPS[reading.forms[token]],), Kind.MISSING_MARK)
@@ -29,7 +31,7 @@ def abbreviations(reading: Reading, english: Flags) -> Iterator[Edit]:
 def misspellings(reading: Reading, english: Flags) -> Iterator[Edit]:
     speller = reading.models.speller
     assert speller
-    doubtful = (reading.standing > Standing.JARGON) & np.isin(reading.shape, (LOWER, TITLE, UPPER))
+    doubtful = (reading.standing > Standing.JARGON) & (reading.shape < MIXED)
     for token in np.flatnonzero(english & reading.word & doubtful).tolist():
         form = reading.forms[token]
         # One digit deep inside a word is a slip of the finger; any other marks an identifier.
