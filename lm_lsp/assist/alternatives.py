@@ -70,7 +70,7 @@ def alternatives(draft: Draft, offset: int) -> list[Alternative]:
         other = match_case("an" if article == "a" else "a", forms[place - 1])
         versions.append(Sentence(sentence.prose[:start] + other + sentence.prose[end:]))
     reading = Reading(models, versions)
-    tokens = reading.starts[:-1] + 1 + place
+    tokens = reading.only = reading.starts[:-1] + 1 + place
 
     by_word: dict[str, _Candidate] = {
         forms[place].lower(): _Candidate(forms[place].lower(), "guess")

@@ -46,6 +46,7 @@ class Reading:
 
     def __init__(self, models: Models, sentences: Sequence[Sentence]) -> None:
         self.slack = 0.0  # nats by which proposers lower their bars, to measure their reach
+        self.only: Ints | None = None  # a token of each sentence, if no other's slot is wanted
         self.models = models
         self.sentences = sentences
         self.forms: list[str] = []
@@ -179,7 +180,8 @@ class Reading:
     def sweeps(self) -> dict[int, Sweep]:
         lstm = self.models.lstm
         assert lstm
-        return {way: lstm.sweep(way, self.embedded, self.starts) for way in (RIGHTWARD, LEFTWARD)}
+        ways = RIGHTWARD, LEFTWARD
+        return {way: lstm.sweep(way, self.embedded, self.starts, self.only) for way in ways}
 
     @cached_property
     def flaws(self) -> Floats:

@@ -62,5 +62,6 @@ def expected_at(
         reading = Reading(models, [sentence])
         for token in np.flatnonzero(reading.word).tolist():
             if models.lstm and not models.own and base + reading.spans[token][0] == offset:
+                reading.only = np.array([token])
                 return reading.expected(token, count)
     return []

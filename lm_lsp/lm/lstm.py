@@ -121,10 +121,12 @@ class Lstm:
     def sides(self, way: int, states: Floats, rows: Ints) -> Floats:
         return self._by_rows(f"{_WAYS[way]}_side", (states, rows))[0]
 
-    def sweep(self, way: int, text: Embedded, starts: Ints) -> Sweep:
-        """Over each sentence, from its one mark up to but not including the other."""
-        firsts = starts[:-1] if way == RIGHTWARD else starts[1:] - 1
-        states = self.states(way, text, firsts, np.diff(starts) - 1)
+    def sweep(self, way: int, text: Embedded, starts: Ints, goals: Ints | None = None) -> Sweep:
+        """Over each sentence, from its one mark up to but not including the other, or its goal."""
+        firsts, lasts = (starts[:-1], starts[1:] - 1)[::way]
+        states = self.states(
+            way, text, firsts, way * ((lasts if goals is None else goals) - firsts)
+        )
         return Sweep(states, self.sides(way, states, np.arange(len(states))))
 
     def slots(self, sides: Sequence[Floats], starts: Ints, ends: Ints) -> Slots:
