@@ -17,7 +17,7 @@ from lm_lsp.training.judge.examples import Proposals
 
 WIDTHS = (64, 32, 1)
 MEMBERS = 4
-APPEAL_WIDTHS, APPEAL_EPOCHS = (16, 8, 1), 40
+APPEAL_WIDTHS, APPEAL_EPOCHS = (16, 8, 1), 80
 EPOCHS = 9
 BATCH_SPANS = 512
 LEARNING_RATE = 0.006

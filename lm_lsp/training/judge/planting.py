@@ -35,7 +35,7 @@ _CONFUSION_RATES = {
     Kind.VERB_FORM: 6,
     Kind.TENSE: 0.5,
     Kind.DERIVED: 2,
-    Kind.SYNONYM: 2.5,
+    Kind.SYNONYM: 6,
     Kind.ARTICLE: 0.5,
     Kind.PREPOSITION: 5,
     Kind.SMALL_WORD: 2.5,
