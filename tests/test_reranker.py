@@ -47,6 +47,14 @@ def test_it_judges_the_suspects_again(assistant, reranking):
     assert reranking.check("The cat sat on the mat. We bought a big house last year.") == []
 
 
+@pytest.mark.parametrize(
+    "text, wrong, right",
+    [("I am going house.", "house", "home"), ("He said me the truth.", "said", "told")],
+)
+def test_it_keeps_a_plain_error_of_word_choice(reranking, text, wrong, right):
+    assert marked(text, reranking.check(text)) == [(wrong, right)]
+
+
 def test_no_underline_comes_and_goes(reranking):
     draft, models = reranking.draft(TEXT), reranking.models
 

@@ -7,7 +7,7 @@ from lm_lsp.settings import Sensitivity, Severity
 THRESHOLDS: dict[Sensitivity, float] = {"low": 0.6, "normal": 0.38, "high": 0.2}
 # The weakest suspect that a second opinion, or a careless text, could still bring into view: in
 # a sentence that seems right otherwise, and in one with an error.
-WEAKEST, WEAKEST_AMONG_ERRORS = 0.1, 0.03
+WEAKEST, WEAKEST_AMONG_ERRORS = 0.075, 0.03
 SURE = 0.85  # it is shown without waiting for a second opinion
 NEAR_CERTAIN = 0.95
 # Kinds whose fix cannot change what the writer meant.

@@ -15,6 +15,7 @@ from lm_lsp.prose.document import Sentence
 WORDS_BEFORE, WORDS_AFTER = 10, 4
 MOST_FIXES, LEAST_CHANCE = 3, 0.03
 _CODES = [code for code, kinds in CODES.items() if kinds[0] in JUDGED]
+_CLAIMED, _BORNE_OUT = (0, 0.55, 0.7, 0.8, 0.9, 1), (0, 0.55, 0.66, 0.74, 0.85, 1)  # as the judge's
 Verdict = Sequence[Finding]
 
 
@@ -65,7 +66,7 @@ def revised(verdicts: Sequence[Verdict], logits: Floats) -> list[Verdict]:
 def _revised(finding: Finding, chances: Floats) -> Finding:
     order = np.argsort(-chances, kind="stable").tolist()
     fixes = (*(finding.fixes[n] for n in order), *finding.fixes[len(order) :])
-    confidence = float(chances.max() + chances.sum()) / 2
+    confidence = float(np.interp((chances.max() + chances.sum()) / 2, _CLAIMED, _BORNE_OUT))
     if finding.confidence >= SURE:  # it is already on show, so only its fixes may change places
         confidence = max(confidence, SURE)
     message = finding.message
