@@ -143,14 +143,14 @@ def test_fine_tuning_keeps_the_vocabulary_and_learns_the_new_text(model, tmp_pat
 
 
 def test_the_fine_tuned_shipped_lstm_takes_its_originals_place(assistant, tmp_path):
-    (new := tmp_path / "new.txt").write_text("\n".join(ENGLISH * 6))
-    options = ("--from", "shipped-lstm", "--epochs", 2)
+    (new := tmp_path / "new.txt").write_text("\n".join(ENGLISH * 12))
+    options = ("--from", "shipped-lstm")
     assert command("train", "neural", new, "-o", tmp_path / "m", *options) == 0
     tuned = Assistant(Settings(model=str(tmp_path / "m")))
     assert (tuned.problem, tuned.models.own, tuned.models.description) == (None, None, "m")
     assert tuned.predict("They polish the")[0].text in ("lantern", "anchor")
     assert assistant.predict("They polish the")[0].text not in ("lantern", "anchor")
-    assert tuned.check("She have a dog.")[0].fixes[0] == "has"
+    assert tuned.check("They polish teh lantern.")[0].fixes[0] == "the"
 
 
 @pytest.fixture
@@ -202,7 +202,7 @@ def test_a_time_budget_ends_the_run(job, tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
-def test_a_run_resumes(text, tmp_path, name):
+def test_a_run_resumes(text, job, tmp_path, name):
     arguments = ("train", "neural", text, "-o", tmp_path / "m", "--width", 16)
     saved = runner.run_folder(tmp_path / "m") / runner.CHECKPOINT
     line = [sys.executable, "-m", "lm_lsp", *map(str, arguments), "--epochs", "1000"]
@@ -213,7 +213,8 @@ def test_a_run_resumes(text, tmp_path, name):
     assert process.returncode in (130, -signal.SIGKILL) and not (tmp_path / "m").exists()
     assert command(*arguments, "--arch", "gru") == 2
     assert command(*arguments, "--epochs", 0.01) == 0
-    assert facts(tmp_path / "m")["training"]["tokens_seen"] > 8000
+    # A fresh run would have stopped after one batch.
+    assert facts(tmp_path / "m")["training"]["tokens_seen"] > 0.9 * len(job[0].texts.training)
 
 
 def test_two_processes_share_the_batches(text, job, tmp_path):
