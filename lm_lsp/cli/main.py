@@ -1,6 +1,7 @@
 """The `lm-lsp` command."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -44,6 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     # Imports and checks make many objects and few cycles, so the collector may run seldom.
     gc.set_threshold(50_000, 5, 20)
+    atexit.register(gc.freeze)  # or its last round would be a tenth of a short run
     try:
         status: int = options.run(options)
         if not sys.stdout.closed:
