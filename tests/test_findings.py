@@ -104,6 +104,8 @@ def test_left_alone(assistant, text):
         "> We waited in the\n> [the >:repeated-word]hall for an hour.",
         "It took [a>an:a-an] *hour* to get there.",
         "Pass a `int` or an `Foo` to `bar` when $x$ is small.",
+        "**Measurements** has the figures, and *Your own models* compares them.",
+        "They [has>have:agreement] a *dog*, and *she* [have>has:agreement] a cat.",
         "- buy milk\n- call the bank\n\n## the next step",
     ],
 )

@@ -46,7 +46,7 @@ def propose(reading: Reading, english: Flags) -> list[Edit]:
     """Sorted by span. Of two equal edits, the earlier proposer's is kept."""
     edits: dict[tuple[int, int, tuple[str, ...]], Edit] = {}
     # The last word of an unfinished sentence fits only when the next one has been written.
-    settled = english & (reading.finished | (reading.to_end > 1))
+    settled = english & (reading.finished | (reading.to_end > 1)) & ~reading.after_title
     jobs: list[tuple[Proposer, Flags]] = [(proposer, english) for proposer in _FROM_LEXICON]
     if reading.models.lstm:
         jobs += [(proposer, english) for proposer in _RESPACING]

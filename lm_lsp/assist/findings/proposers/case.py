@@ -13,6 +13,7 @@ from lm_lsp.lexicon.lexicon import Standing
 from lm_lsp.lm.encoding import LOWER, MIXED, TITLE, Flaw
 from lm_lsp.prose.blocks import Register
 from lm_lsp.prose.style import capitalised
+from lm_lsp.prose.tokens import MARKUP
 
 STRAY_CAPITAL_ROWS = 400  # a rarer word's capital may make it a name or a defined term
 _HELD_SHIFT = re.compile(r"[A-Z]{2}(?:[a-z']{2,}|[a-rt-z])")
@@ -35,7 +36,7 @@ def capitals(reading: Reading, english: Flags) -> Iterator[Edit]:
     among_lower = shifted(reading.shape == LOWER, 1) & shifted(reading.shape != TITLE, -1)
     common &= ~reading.clipped  # a title may have capitals anywhere
     for token in np.flatnonzero(common & (reading.shape == TITLE) & among_lower).tolist():
-        yield _recased(token, reading.forms[token].lower(), Kind.LOWER_CASE)
+        yield from _lowered(reading, token)
     for token in np.flatnonzero(known & (reading.shape == MIXED)).tolist():
         form = reading.forms[token]
         if _HELD_SHIFT.fullmatch(form) and form not in reading.entry_of(form).casings:
@@ -51,7 +52,13 @@ def doubted_capitals(reading: Reading, settled: Flags) -> Iterator[Edit]:
         if reading.shape[token] == LOWER:
             yield _recased(token, capitalised(form), Kind.TITLE_CASE)
         elif reading.shape[token] == TITLE and form.lower() in reading.entry_of(form).casings:
-            yield _recased(token, form.lower(), Kind.LOWER_CASE)
+            yield from _lowered(reading, token)
+
+
+def _lowered(reading: Reading, token: int) -> Iterator[Edit]:
+    """A capital that opens a link or emphasis marks a name: "see *Your account*"."""
+    if not reading.gap(token).endswith(MARKUP):
+        yield _recased(token, reading.forms[token].lower(), Kind.LOWER_CASE)
 
 
 def _recased(token: int, form: str, kind: Kind) -> Edit:
