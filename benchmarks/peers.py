@@ -9,9 +9,9 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
 from typing import Any
 
+import numpy as np
 import psutil
 from fresh_text import document, paragraphs
 from timing import LM_LSP, cost_of, percentile, server, typing_times
@@ -22,6 +22,7 @@ TYPED = (
     * 2
 )
 IDLE_AFTER, IDLE_FOR = 25, 10  # seconds
+TURNS = 3  # we and the peer take turns, so that a busy spell falls on both
 
 
 def score(folder: Path, job: str, command: str, suite: Path, *options: str) -> Any:
@@ -37,14 +38,15 @@ def row(name: str, ours: float, peer: float | None = None) -> None:
 
 def command_line(options: argparse.Namespace, scratch: Path) -> None:
     commands = [[*LM_LSP, "check"], options.harper_cli and [options.harper_cli, "lint"]]
-    for words, runs in ((1000, 5), (100_000, 1)):
+    for words, runs in ((1000, 5 * TURNS), (100_000, TURNS)):
         (path := scratch / "text.md").write_text(
             document(options.folder, words, "markdown"), "utf-8"
         )
-        times = (
-            median(cost_of(*command, "--format", "compact", path).cpu_seconds for _ in range(runs))
-            for command in filter(None, commands)
-        )
+        turns = [
+            [cost_of(*c, "--format", "compact", path).cpu_seconds for c in filter(None, commands)]
+            for _ in range(runs)
+        ]
+        times = np.median(turns, 0)
         row(f"check, {words:,} words, CPU seconds", *times)
 
 
@@ -53,26 +55,32 @@ def diagnostics(options: argparse.Namespace, scratch: Path) -> None:
     (suite := scratch / "fresh.jsonl").write_text(
         "".join(json.dumps({"text": t}) + "\n" for t in texts)
     )
-    runs = [
-        score(options.folder, "latency", command, suite, "--sizes", sizes, "--timeout", "60")[
-            "by_size"
+
+    def figures(command: str, longest: int) -> list[float]:
+        """The peer's short text stands in for our longest."""
+        sizes = ",".join(map(str, sorted({1000, 10_000, longest})))
+        run = score(options.folder, "latency", command, suite, "--sizes", sizes, "--timeout", "60")
+        middle = run["by_size"]["10000"]
+        return [
+            middle["spawn_to_first_diagnostics_ms"],
+            *(
+                run["by_size"][str(size)]["edit_to_diagnostics_ms"]["p50"]
+                for size in (1000, 10_000, longest)
+            ),
+            middle["peak_rss_mb"],
         ]
-        for command, sizes in ((OURS, "1000,10000,100000"), (options.harper, "1000,10000"))
-        if command
-    ]
-    edits = [{size: r["edit_to_diagnostics_ms"]["p50"] for size, r in run.items()} for run in runs]
-    row(
+
+    servers = [(OURS, 100_000), (options.harper, 1000)]
+    turns = [[figures(*pair) for pair in servers if pair[0]] for _ in range(TURNS)]
+    names = (
         "start to first diagnostics, 10,000 words, ms",
-        *(r["10000"]["spawn_to_first_diagnostics_ms"] for r in runs),
-    )
-    for size in ("1000", "10000"):
-        row(f"edit to diagnostics, {int(size):,} words, ms", *(edit[size] for edit in edits))
-    row(
+        "edit to diagnostics, 1,000 words, ms",
+        "edit to diagnostics, 10,000 words, ms",
         "the same at 100,000 words, beside the peer at 1,000",
-        edits[0]["100000"],
-        *(e["1000"] for e in edits[1:]),
+        "peak memory, 10,000 words, MB",
     )
-    row("peak memory, 10,000 words, MB", *(run["10000"]["peak_rss_mb"] for run in runs))
+    for name, medians in zip(names, np.median(turns, 0).T, strict=True):
+        row(name, *medians)
 
 
 def completion(options: argparse.Namespace, _: Path) -> None:

@@ -99,7 +99,7 @@ def _judged(reading: Reading, edits: list[Edit], logits: Floats) -> Iterator[_Su
     chances = probabilities(logits, groups)
     totals = np.bincount(groups, chances)
     # The judge doubts a correction that does not fit its sentence, but the slip is still a slip.
-    slips = np.unique(groups[np.array([_is_plain_slip(reading, e) for e in edits], bool)])
+    slips = groups[np.array([_is_plain_slip(reading, edit) for edit in edits], bool)]
     raised = totals.copy()
     raised[slips] = np.maximum(totals[slips], PLAIN_SLIP)
     chances, totals = chances * (raised / totals)[groups], raised
