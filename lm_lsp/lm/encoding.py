@@ -48,7 +48,7 @@ def shape(form: str) -> int:
 class Encoder:
     def __init__(self, words: Sequence[str]) -> None:
         self.words = words
-        self.index = {word: number for number, word in enumerate(words)}
+        self.index = dict(zip(words, range(len(words)), strict=True))
 
     def word(self, form: str) -> int:
         number = self.index.get(form.lower())

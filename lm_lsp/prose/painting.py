@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from lm_lsp.prose.blocks import Block, Directive, Register
 from lm_lsp.prose.tokens import MARKUP
@@ -35,10 +36,16 @@ class Rule:
     """
 
     def __init__(self, pattern: str, paint: str, after: str = "") -> None:
-        pattern = re.sub(r"(?<![\[\\])\^", r"(?<![^\\n\\x01])(?!\\x01)", pattern)
-        self._pattern, self._paint = re.compile(pattern, re.MULTILINE), paint
-        self._after = after or paint
-        self._kept = [name for name in self._pattern.groupindex if name.startswith("keep")]
+        self._source, self._paint, self._after = pattern, paint, after or paint
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        pattern = re.sub(r"(?<![\[\\])\^", r"(?<![^\\n\\x01])(?!\\x01)", self._source)
+        return re.compile(pattern, re.MULTILINE)
+
+    @cached_property
+    def _kept(self) -> list[str]:
+        return [name for name in self._pattern.groupindex if name.startswith("keep")]
 
     def __call__(self, text: str) -> str:
         return self._pattern.sub(self._painted, text)

@@ -1,13 +1,14 @@
 """Turns the description of each edit into the probability that the edit is right."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from lm_lsp.arrays import Floats, Ints
 from lm_lsp.errors import ModelError
-from lm_lsp.storage import ModelFolder
+from lm_lsp.storage import ModelFolder, reading_model
 
 OPTIONAL_MODELS = ("lstm", "ngram", "reread")  # the last is the LSTM's second look
 OWN_GAIN = "own gain"  # all that the judge is told by a model of the user's own
@@ -36,21 +37,23 @@ class Judge:
 
     def __init__(self, path: Path) -> None:
         self._folder = ModelFolder(path, "judge")
-        self._panels = {
-            panel: [
-                (self._folder.array(f"{panel}-weights{n}"), self._folder.array(f"{panel}-bias{n}"))
-                for n in range(LAYERS)
+        self._columns = dict(self._folder.facts["columns"])
+        self._panel = cache(self._read_panel)
+
+    def _read_panel(self, panel: str) -> Layers:
+        with reading_model(self._folder.path):
+            array = self._folder.array
+            return [
+                (array(f"{panel}-weights{n}"), array(f"{panel}-bias{n}")) for n in range(LAYERS)
             ]
-            for panel in self._folder.facts["columns"]
-        }
 
     def logits(self, columns: Mapping[str, np.ndarray]) -> Floats:
         panel = panel_name(columns)
-        names = self._folder.facts["columns"][panel]
+        names = self._columns[panel]
         if not columns.keys() >= set(names):
             raise ModelError(f"{self._folder.path} was made by another version of lm-lsp")
         values = np.array([columns[name] for name in names], np.float32).T
-        return panel_logits(self._panels[panel], values)
+        return panel_logits(self._panel(panel), values)
 
 
 def panel_logits(layers: Layers, values: Floats) -> Floats:
