@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 from fresh_text import FORMATS, document, paragraphs
@@ -97,7 +98,8 @@ def cli(path: Path, format: str) -> Times:
 
 
 def main() -> None:
-    interfaces = {job.__name__: job for job in (lsp, python, cli)}
+    # Python is last: a child's peak memory starts at its parent's, which the models would raise.
+    interfaces = {job.__name__: job for job in (lsp, cli, python)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the evaluation suites, with lm/wikitext2.*")
     parser.add_argument("--sizes", type=int, nargs="+", default=[10**n for n in range(3, 7)])
@@ -108,13 +110,11 @@ def main() -> None:
     print("Milliseconds; for a request, the median.")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_DATA_HOME"] = scratch
-        for words in options.sizes:
-            for format in options.formats:
-                path = Path(scratch, FORMATS[format][0])
-                path.write_text(document(options.folder, words, format), "utf-8")
-                for name in options.interfaces:
-                    times = (f"{what} {ms:,.1f}" for what, ms in interfaces[name](path, format))
-                    print(f"{words:,} words, {format}, {name}:", "; ".join(times), flush=True)
+        for name, words, format in product(options.interfaces, options.sizes, options.formats):
+            path = Path(scratch, FORMATS[format][0])
+            path.write_text(document(options.folder, words, format), "utf-8")
+            times = (f"{what} {ms:,.1f}" for what, ms in interfaces[name](path, format))
+            print(f"{words:,} words, {format}, {name}:", "; ".join(times), flush=True)
 
 
 if __name__ == "__main__":
