@@ -13,6 +13,7 @@ SAMPLES = [
     ("latex", "\\section{A head}\\label{a}\nLet $x$ be ``this'' \\emph{one}~\\ref{a}. % no", "A head|Let X be “ this ” one X ."),
     ("latex", "One\\footnote{A note.} and \\revised{new words} in \\gls{key}.", "One and new words in X .|A note ."),
     ("latex", "We get\n\\begin{align}\nx\n\ny\n\\end{align}\nwhere 5\\% is na\\\"ive.", "We get X where 5 % is X ."),
+    ("latex", r"Ask Mart\'{\i}nez, Bj{\o}rn, na\"\i ve and na{\"\i}ve.", "Ask X , X , X and X ."),
     ("latex", "\\begin{figure}[t]\\includegraphics{a}\\caption{A map.}\\end{figure}", "A map ."),
     ("latex", "\\begin{tabular}{ll}a b & c\\\\ d & \\verb|%}|\\end{tabular}", "a b|c|d"),
     ("rst", "A head\n======\n\nSome *more words*, ``code``, :func:`f` and `a link <u>`_.", "A head|Some more words , X , X and a link ."),

@@ -47,15 +47,19 @@ _MATH = Rule(
     r"|\\\((?s:.{1,2000}?)\\\)|\\\[(?s:.{1,5000}?)\\\])",
     PLACEHOLDER,
 )
+_ACCENTS = frozenset("c u v H r k i o O l L ss ae AE oe aa".split())
+# A letter that is a command, with its accent and braces: \'{\i}, {\o}.
+_MARK = r"""(?:\\["'^`~=.])?"""
+_LETTER = rf"{_MARK}(?:\{{{_MARK}\\(?:{'|'.join(sorted(_ACCENTS))})\}}|\\i\b ?)"
 _TOKEN = re.compile(
-    r"\\([A-Za-z@]++)\*?|\\\\\*?(?:\[[^\]\n]{0,20}+\])?|\\(?s:.)|[{}~&$]|``|''|`|#\d"
+    rf"(?P<letter>{_LETTER})|"
+    r"\\(?P<name>[A-Za-z@]++)\*?|\\\\\*?(?:\[[^\]\n]{0,20}+\])?|\\(?s:.)|[{}~&$]|``|''|`|#\d"
 )
 _BRACE = re.compile(r"\\(?s:.)|[{}]")
 _OPTION = re.compile(r"\[(?:[^\[\]{}]|\{[^{}]{0,300}+\}){0,300}+\]|<[\d+,-]{1,20}+>")
 _WORDS = re.compile(r"(?<![\w\\=/:.-])[A-Za-z]++[,.;:]?\s++[A-Za-z]++(?![\w=/(])")
 _SYMBOLS = {"~": " ", "``": "“", "''": "”", "`": "‘", "\\ ": " ", "\\,": " ", "\\\n": "\n"}
 _SYMBOLS |= {f"\\{mark}": mark for mark in "%&$#"} | {"\\dots": "…", "\\ldots": "…"}
-_ACCENTS = frozenset("c u v H r k i o O l L ss ae AE oe aa".split())
 
 
 class _Painter:
@@ -87,12 +91,14 @@ class _Painter:
         start, end = token.span()
         if token[0] in _SYMBOLS:
             self.canvas.stand_for(start, end, _SYMBOLS[token[0]])
-        elif token[1] and token[1] not in _ACCENTS:
-            return self.command(token[1], start, end)
+        elif token["letter"]:
+            self.canvas.fill(start, end, PLACEHOLDER)
+        elif token["name"] and token["name"] not in _ACCENTS:
+            return self.command(token["name"], start, end)
         elif token[0] == "&" or token[0].startswith("\\\\"):
             self.canvas.fill(start, end, ITEM)
-        elif token[1] or token[0] in ("\\_", "\\{", "\\}") or token[0][0] in "#$":
-            end += self.text.startswith(" ", end) and bool(token[1])
+        elif token["name"] or token[0] in ("\\_", "\\{", "\\}") or token[0][0] in "#$":
+            end += self.text.startswith(" ", end) and bool(token["name"])
             self.canvas.fill(start, end, PLACEHOLDER)
         else:
             self.canvas.fill(start, end, self.endings.get(start, MARKUP))
