@@ -17,7 +17,7 @@ from lm_lsp.lm.lstm import LEFTWARD, RIGHTWARD, Embedded, Slots, Sweep
 from lm_lsp.lm.vocabulary import END
 from lm_lsp.prose.blocks import Register
 from lm_lsp.prose.document import Sentence
-from lm_lsp.prose.tokens import MARKUP, PLACEHOLDER, tokenise
+from lm_lsp.prose.tokens import PLACEHOLDER, tokenise
 
 CLASS_LOG_FREQUENCY = -6.5  # roughly, of any one class of rare words
 UNKNOWN_LOG_FREQUENCY = -4.0  # of all the words that the n-gram lacks
@@ -114,14 +114,6 @@ class Reading:
         """Where small words may be left out on purpose, as in a heading or a comment."""
         fragment = (self.register == Register.FRAGMENT) & ~self.finished
         return fragment | (self.register == Register.TERSE)
-
-    @cached_property
-    def after_title(self) -> Flags:
-        """Singular verbs right after a link or emphasis, which may be a name: "*Options* is"."""
-        verbs = self.of_class(WordClass.VERB | WordClass.AUXILIARY) & shifted(self.word, 1)
-        for at in np.flatnonzero(verbs).tolist():
-            verbs[at] = self.forms[at].endswith("s") and self.gap(at).startswith(MARKUP)
-        return verbs
 
     def article_before(self, token: int) -> str | None:
         """Whether "a" or "an" goes before a token, if that is certain."""

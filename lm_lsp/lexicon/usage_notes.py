@@ -18,6 +18,12 @@ MASS_DETERMINERS = {
     "these": "this",
     "those": "that",
 }
+# These may take a plural verb, most often in British English.
+COLLECTIVE_NOUNS = frozenset(
+    "army audience band board cabinet cast choir club committee community company council "
+    "couple crew crowd enemy faculty family firm gang government group jury majority management "
+    "media minority orchestra panel party police population press public squad staff team".split()
+)
 NEED_AN_OBJECT = frozenset("allow enable permit".split())  # before "to"
 TAKE_A_GERUND = frozenset(
     "avoid enjoy finish recommend suggest consider imagine postpone practise deny".split()

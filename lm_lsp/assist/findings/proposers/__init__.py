@@ -15,6 +15,7 @@ from lm_lsp.assist.findings.proposers import (
     word_choice,
 )
 from lm_lsp.assist.reading import Reading
+from lm_lsp.kinds import Kind
 
 Proposer = Callable[[Reading, Flags], Iterable[Edit]]
 _FROM_LEXICON = (
@@ -40,18 +41,21 @@ _FROM_LSTM = (
     word_choice.collocations,
     word_choice.guesses,
 )
+_CHANGES_A_VERB = (Kind.AGREEMENT, Kind.VERB_FORM, Kind.TENSE, Kind.SMALL_WORD, Kind.PREPOSITION)
 
 
 def propose(reading: Reading, english: Flags) -> list[Edit]:
     """Sorted by span. Of two equal edits, the earlier proposer's is kept."""
     edits: dict[tuple[int, int, tuple[str, ...]], Edit] = {}
     # The last word of an unfinished sentence fits only when the next one has been written.
-    settled = english & (reading.finished | (reading.to_end > 1)) & ~reading.after_title
+    settled = english & (reading.finished | (reading.to_end > 1))
     jobs: list[tuple[Proposer, Flags]] = [(proposer, english) for proposer in _FROM_LEXICON]
     if reading.models.lstm:
         jobs += [(proposer, english) for proposer in _RESPACING]
         jobs += [(proposer, settled) for proposer in _FROM_LSTM]
+    excused = grammar.agreeing_by_sense(reading)
     for proposer, tokens in jobs:
         for edit in proposer(reading, tokens):
-            edits.setdefault(edit[:3], edit)
+            if not (edit.kind in _CHANGES_A_VERB and excused[edit.start]):
+                edits.setdefault(edit[:3], edit)
     return [edits[key] for key in sorted(edits)]

@@ -14,6 +14,7 @@ from lm_lsp.lexicon.usage_notes import MASS_DETERMINERS, MASS_NOUNS, other_patte
 from lm_lsp.lexicon.word_classes import WordClass
 from lm_lsp.lm.encoding import LOWER, TITLE, Flaw
 from lm_lsp.prose.style import capitalised, match_case
+from lm_lsp.prose.tokens import MARKUP
 
 _SUBJECTS = ("i", "you", "he", "she", "it", "we", "they")
 _NOMINAL = WordClass.NOUN | WordClass.PLURAL | WordClass.ADJECTIVE | WordClass.GERUND
@@ -40,6 +41,17 @@ def _other_pattern(reading: Reading, start: int, after_to: bool, rule: str = "")
     assert reading.models.lexicon
     for new in other_pattern(reading.models.lexicon, reading.forms[start + after_to], after_to):
         yield Edit(start, start + after_to + 1, new, Kind.VERB_PATTERN, rule=rule)
+
+
+def agreeing_by_sense(reading: Reading) -> Flags:
+    """Verbs that need not match the word before them: "the jury are", "*Options* is"."""
+    verbs = reading.of_class(WordClass.VERB | WordClass.AUXILIARY) & shifted(reading.word, 1)
+    group = reading.among(usage_notes.COLLECTIVE_NOUNS)
+    group &= ~shifted(reading.among({"a", "an", "each", "every"}), 1)
+    for at in np.flatnonzero(verbs & ~shifted(group, 1)).tolist():
+        # A link or emphasis may be a name.
+        verbs[at] = reading.forms[at].endswith("s") and reading.gap(at).startswith(MARKUP)
+    return verbs
 
 
 def verb_patterns(reading: Reading, settled: Flags) -> Iterator[Edit]:
