@@ -78,8 +78,9 @@ step("Tab accepts ghost text", async () => {
   await keyboard.type("Thank you very ", { delay: 30 });
   await page.locator(".ghost-text-decoration", { hasText: "much" }).waitFor();
   await keyboard.press("Tab");
-  await keyboard.type(".");
-  await bench.line(/Thank.you.very.much.*\./).waitFor();
+  // In Markdown, fast typing after a full stop may keep the next step's menu from opening.
+  await keyboard.type("!");
+  await bench.line(/Thank.you.very.much.*!/).waitFor();
 });
 
 step("with the menu open, Enter is a newline and Tab takes the word", async () => {
