@@ -39,8 +39,8 @@ def test_several_processes_give_what_one_gives(root):
 
 
 def test_the_text_format_marks_the_span():
-    _, output, _ = run("check", "-", stdin=f"中: {FLAWED}".encode())
-    assert output.splitlines()[1:3] == [f"    中: {FLAWED.strip()}", " " * 19 + "^" * 7]
+    _, output, _ = run("check", "-", stdin=f"中 {FLAWED}".encode())
+    assert output.splitlines()[1:3] == [f"    中 {FLAWED.strip()}", " " * 18 + "^" * 7]
 
 
 @pytest.mark.parametrize("options", ["text", "compact", "json", "github", "sarif", "--diff"])
